@@ -33,6 +33,9 @@ const Command *command_of_program(Arena *arena, const char *program);
 // Reads the command line, and runs what it asks for.
 int command_dispatch(Arena *arena, const Strings *line, Error *error);
 
+typedef bool (*PlanFunction)(const Request *request, Result *result, Error *error);
+// The whole of a command that runs one plan on this machine. Gives the exit code.
+int command_examine(const Arguments *arguments, const char *name, PlanFunction plan, Error *error);
 // Prints and saves the result of a run, and gives the exit code.
 int command_conclude(const Arguments *arguments, const Result *result, Error *error);
 

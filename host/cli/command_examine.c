@@ -1,27 +1,11 @@
-// check, bench, doctor and info, which differ only in their plans.
+// check, doctor and info, which differ only in their plans.
 #include "cli/command.h"
 
 #include "cli/console.h"
 #include "os/console.h"
 #include "plan/plan.h"
-#include "render/text.h"
-#include "result/verdict.h"
 
-typedef bool (*PlanFunction)(const Request *request, Result *result, Error *error);
-
-int command_conclude(const Arguments *arguments, const Result *result, Error *error) {
-    Page page = console_page(arguments);
-    render_text(&page, result);
-    if (console_deliver(arguments, &page, result->document, error))
-        return verdict_exit_code(result->verdict);
-    // A report that was lost must not end in 0, nor hide a FAIL.
-    if (result->verdict != VERDICT_FAIL)
-        return EXIT_USAGE;
-    console_error(error);
-    return verdict_exit_code(result->verdict);
-}
-
-static int examine(const Arguments *arguments, const char *name, PlanFunction plan, Error *error) {
+int command_examine(const Arguments *arguments, const char *name, PlanFunction plan, Error *error) {
     Request request;
     Result result = {0};
     os_catch_interrupts();
@@ -34,22 +18,18 @@ static int examine(const Arguments *arguments, const char *name, PlanFunction pl
 
 static int run_check(const Arguments *arguments, const Strings *operands, Error *error) {
     (void)operands;
-    return examine(arguments, "check", plan_check, error);
-}
-
-static int run_bench(const Arguments *arguments, const Strings *operands, Error *error) {
-    (void)operands;
-    return examine(arguments, "bench", plan_bench, error);
+    return command_examine(arguments, "check", plan_check, error);
 }
 
 static int run_doctor(const Arguments *arguments, const Strings *operands, Error *error) {
     (void)operands;
-    return examine(arguments, "doctor", arguments->values[OPTION_ALL] ? plan_doctor_all : plan_doctor, error);
+    return command_examine(arguments, "doctor", arguments->values[OPTION_ALL] ? plan_doctor_all : plan_doctor,
+                           error);
 }
 
 static int run_info(const Arguments *arguments, const Strings *operands, Error *error) {
     (void)operands;
-    return examine(arguments, "info", plan_info, error);
+    return command_examine(arguments, "info", plan_info, error);
 }
 
 const Command command_check = {
@@ -62,16 +42,6 @@ const Command command_check = {
                 "gpuvet --expect gpus=4,width=16,driver=580|a node against its order\n"
                 "gpuvet --simulate --inject gemm-wrong|see a failure, without a GPU",
     .run = run_check,
-};
-
-const Command command_bench = {
-    .name = "bench",
-    .summary = "measure bandwidth, latency and throughput against the card's peaks",
-    .options = MACHINE_OPTIONS | REPORT_OPTIONS | JUDGING_OPTIONS | OPTION_BIT(OPTION_SEED),
-    .examples = "gpuvet bench|measure everything, in a minute a GPU\n"
-                "gpuvet bench --only bandwidth.host|the link to the host alone\n"
-                "gpuvet bench --device 1 --json bench.json|one GPU; keep every sample",
-    .run = run_bench,
 };
 
 const Command command_doctor = {

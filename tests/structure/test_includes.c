@@ -11,7 +11,7 @@ static const char *const LEVELS[] = {
     "base",
     "os words",
     "nv install facts result",
-    "gpu run",
+    "gpu run compare fleet",
     "checks dropin probe doctor advise shell render",
     "measure burn",
     "plan",
