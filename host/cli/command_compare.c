@@ -1,0 +1,69 @@
+#include "cli/command.h"
+
+#include "cli/console.h"
+#include "compare/compare.h"
+
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+static bool read_options(const Arguments *arguments, CompareOptions *options, Error *error) {
+    const char *text = arguments->values[OPTION_THRESHOLD];
+    *options = (CompareOptions){.threshold = COMPARE_DEFAULT_THRESHOLD,
+                                .strict = arguments->values[OPTION_STRICT] != NULL};
+    if (!text)
+        return true;
+    char *end = NULL;
+    double percent = strtod(text, &end);
+    options->threshold = percent / 100;
+    // strtod alone would also take signs, exponents and "inf".
+    bool is_plain = end != text && end == text + strspn(text, "0123456789.");
+    return (is_plain && (!*end || text_equal(end, "%")) && percent > 0 && percent < 100) ||
+           error_set(error, "--threshold: '%s' is not a percentage above 0 and below 100, such as 2 or 0.5%%",
+                     text);
+}
+
+static bool add_file(Side *side, const char *path, Error *error) {
+    Result result = {0};
+    bool added = result_read(&result, path, error) && side_add(side, &result, path, error);
+    result_free(&result);
+    return added;
+}
+
+static bool read_sides(Arena *arena, const Strings *operands, Sides *sides, Error *error) {
+    LIST_EACH (const char *, path, operands) {
+        Side *side = LIST_ADD(arena, sides);
+        side->label = *path;
+        if (!add_file(side, *path, error))
+            return false;
+    }
+    return true;
+}
+
+static int run_compare(const Arguments *arguments, const Strings *operands, Error *error) {
+    CompareOptions options;
+    Sides sides = {0};
+    Result result = {0};
+    bool compared = read_options(arguments, &options, error) && console_can_deliver(arguments, error) &&
+                    read_sides(arguments->arena, operands, &sides, error) &&
+                    compare_sides(&sides, &options, &result, error);
+    int exit_code = compared ? command_conclude(arguments, &result, error) : EXIT_USAGE;
+    LIST_EACH (Side, side, &sides)
+        side_free(side);
+    result_free(&result);
+    return exit_code;
+}
+
+const Command command_compare = {
+    .name = "compare",
+    .operands = "OLD NEW...",
+    .most_operands = SIZE_MAX,
+    .summary = "say whether a new driver or toolkit changed speed, results or checks",
+    .options = OPTION_BIT(OPTION_JSON) | OPTION_BIT(OPTION_THRESHOLD) | OPTION_BIT(OPTION_STRICT) |
+               OPTION_BIT(OPTION_VERBOSE),
+    .examples = "gpuvet compare old.json new.json|did the upgrade hurt?\n"
+                "gpuvet compare old-*.json vs new-*.json|several runs a side\n"
+                "gpuvet compare before/ after/|many machines, card by card\n"
+                "gpuvet compare 550.json 570.json 580.json|each against the first",
+    .run = run_compare,
+};

@@ -1,0 +1,30 @@
+// Results in, a result out: what changed from the first side to each later one. docs/compare.md gives the
+// rules and the JSON. Nothing here touches the disk.
+#pragma once
+
+#include "result/result.h"
+
+// One version of the set-up: any number of runs, of any number of machines. Start from a zeroed Side with
+// its label set.
+typedef struct {
+    const char *label;         // heads its column
+    struct Gathered *gathered; // what side_add kept
+} Side;
+
+typedef LIST_OF(Side) Sides;
+
+// Keeps what a comparison needs, so that `result` can be freed at once and a folder never lies in memory
+// whole. `name` stands for it in errors. Fails for a result that cannot be compared.
+bool side_add(Side *side, const Result *result, const char *name, Error *error);
+void side_free(Side *side);
+
+#define COMPARE_DEFAULT_THRESHOLD 0.02
+
+typedef struct {
+    double threshold; // the smallest change that matters, as a share of 1
+    bool strict;      // a new warning fails too
+} CompareOptions;
+
+// Fills a zeroed Result, whose command is "compare". Needs two sides or more, each with a result. Fails when
+// simulated and real results would mix.
+bool compare_sides(const Sides *sides, const CompareOptions *options, Result *result, Error *error);
