@@ -10,6 +10,7 @@ endif()
 
 option(GPUVET_WERROR "Treat compiler warnings as errors" OFF)
 option(GPUVET_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(GPUVET_FUZZ "Build fuzz_readers for libFuzzer, with clang and GPUVET_SANITIZE" OFF)
 option(GPUVET_TESTS "Build the tests, which need Criterion" OFF)
 
 add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wvla $<$<BOOL:${GPUVET_WERROR}>:-Werror>)
@@ -18,10 +19,16 @@ if(GPUVET_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
+if(GPUVET_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+endif()
+
 include(cmake/dependencies.cmake)
 
 add_subdirectory(host)
-if(NOT WIN32)
+if(GPUVET_FUZZ)
+  add_subdirectory(tests/fuzz/readers)
+elseif(NOT WIN32)
   add_subdirectory(sim)
 endif()
 if(GPUVET_TESTS)

@@ -34,3 +34,6 @@ foreach(suite IN LISTS suites)
   add_dependencies(test_${suite} gpuvet)
   add_test(NAME ${suite} COMMAND test_${suite})
 endforeach()
+
+add_subdirectory(fuzz/readers fuzz-readers)
+add_dependencies(test_fuzz fuzz_readers)

@@ -11,6 +11,7 @@ jansson      | have_header cc c jansson.h                 | libjansson-dev   | j
 criterion    | have_header cc c criterion/criterion.h     | libcriterion-dev | criterion-devel | criterion
 pip          | python3 -m pip --version                   | python3-pip      | python3-pip     | python-pip
 mingw        | have x86_64-w64-mingw32-gcc | gcc-mingw-w64-x86-64-win32 | mingw64-gcc | mingw-w64-gcc
+libfuzzer    | have_libfuzzer                             | clang libclang-rt-dev | clang compiler-rt | clang compiler-rt
 zsh          | have zsh                                   | zsh              | zsh             | zsh
 fish         | have fish                                  | fish             | fish            | fish
 clang-format | have clang-format                          | clang-format     | clang-tools-extra | clang
@@ -21,6 +22,10 @@ shellcheck   | have shellcheck                            | shellcheck       | S
 # have_header COMPILER LANGUAGE HEADER
 have_header() {
     "$1" -x "$2" -E - <<<"#include <$3>"
+}
+
+have_libfuzzer() {
+    clang -fsanitize=fuzzer -x c -o /dev/null - <<<'int LLVMFuzzerTestOneInput(void) { return 0; }'
 }
 
 have_any() {
