@@ -56,7 +56,7 @@ static VramSetting setting_of(const Burn *burn) {
     const json_t *properties = burn->run->device.properties;
     if (json_get_flag(properties, "integrated"))
         return VRAM_INTEGRATED;
-    return json_get_flag(properties, "kernel_time_limit") ? VRAM_WITH_DISPLAY : VRAM_HEADLESS;
+    return device_serves_desktop(&burn->run->device) ? VRAM_WITH_DISPLAY : VRAM_HEADLESS;
 }
 
 // Whether the memory's bandwidth is all ours. With a display, other programs hold contexts and do nothing.

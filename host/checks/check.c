@@ -37,6 +37,7 @@ CheckRun check_begin(Gpu *gpu, const Job *job, Arena *arena) {
     for (size_t i = 0; i < json_array_size(job->devices); i++)
         if (device_from_json(json_array_get(job->devices, i)).index == job->device)
             run.device = device_from_json(json_array_get(job->devices, i));
+    gpu->is_wddm = device_is_wddm(&run.device);
     gpu->effort = &EFFORT_QUICK;
     gpu->setback.message = (Message){0};
     return run;

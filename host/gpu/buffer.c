@@ -1,5 +1,7 @@
 #include "gpu/buffer.h"
 
+#include "gpu/telemetry.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -46,9 +48,19 @@ void *buffer_pageable(Gpu *gpu, size_t size) {
     return buffer;
 }
 
+// Under WDDM, CUDA gives this process's budget, which counts what other programs hold. Taking that as well
+// succeeds, in system RAM.
+bool buffer_room(Gpu *gpu, size_t *free_bytes, size_t *total) {
+    if (!DRIVER_CALL(gpu, cuMemGetInfo_v2, free_bytes, total))
+        return false;
+    size_t on_card = gpu->is_wddm ? telemetry_free_bytes(gpu) : SIZE_MAX;
+    *free_bytes = MIN_OF(*free_bytes, on_card);
+    return true;
+}
+
 bool buffer_free_bytes(Gpu *gpu, size_t *free_bytes) {
     size_t total = 0;
-    return DRIVER_CALL(gpu, cuMemGetInfo_v2, free_bytes, &total);
+    return buffer_room(gpu, free_bytes, &total);
 }
 
 bool buffer_poison(Gpu *gpu, CUdeviceptr buffer, size_t size) {

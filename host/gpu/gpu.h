@@ -29,6 +29,7 @@ struct Gpu {
     CUevent started, finished;
     nvmlDevice_t card; // for gpu/telemetry.h; NULL where NVML does not know it
     bool card_sought;
+    bool is_wddm;                         // see device_is_wddm
     int sm_count, l2_bytes, architecture; // 89 for capability 8.9
 
     struct {

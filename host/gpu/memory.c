@@ -28,7 +28,7 @@ static const struct {
 
 bool memory_working_set(Gpu *gpu, size_t *bytes) {
     size_t free_bytes = 0, total = 0, cache = MAX_OF((size_t)gpu->l2_bytes, MEMORY_GRAIN);
-    if (!DRIVER_CALL(gpu, cuMemGetInfo_v2, &free_bytes, &total))
+    if (!buffer_room(gpu, &free_bytes, &total))
         return false;
     size_t wanted = total < GIB / 2 ? SMALL_GPU_CACHES * cache : MAX_OF(WANTED_CACHES * cache, 2 * GIB);
     // Nearer to all that is free, Windows starts to move allocations into the host's memory.

@@ -64,6 +64,14 @@ void telemetry_sample(Gpu *gpu, Conditions *conditions) {
         conditions->processes = MAX_OF(conditions->processes, value);
 }
 
+size_t telemetry_free_bytes(Gpu *gpu) {
+    const Nvml *nvml = &gpu->nv->nvml;
+    nvmlMemory_t memory = {0};
+    bool is_known = find_card(gpu) && nvml->nvmlDeviceGetMemoryInfo &&
+                    nvml->nvmlDeviceGetMemoryInfo(gpu->card, &memory) == NVML_SUCCESS && memory.total > 0;
+    return is_known ? (size_t)memory.free : SIZE_MAX;
+}
+
 static size_t stamps_size(const Gpu *gpu) {
     return (size_t)gpu->sm_count * sizeof(ClockStamp);
 }

@@ -16,6 +16,9 @@ typedef struct {
 // Call while work is queued. Adds what NVML says now.
 void telemetry_sample(Gpu *gpu, Conditions *conditions);
 
+// What no program has taken of the card's own memory. SIZE_MAX when unknown.
+size_t telemetry_free_bytes(Gpu *gpu);
+
 // A pair of stamps around some work. Its buffers are owned by the Gpu until gpu_release.
 typedef struct {
     CUfunction kernel;

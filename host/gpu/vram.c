@@ -93,7 +93,7 @@ bool vram_open(Gpu *gpu, VramSetting setting, uint64_t seed, Vram *vram) {
     memset(vram, 0, sizeof *vram);
     vram->seed = seed;
     vram->best = INFINITY;
-    if (!(prepare(gpu, vram) && DRIVER_CALL(gpu, cuMemGetInfo_v2, &vram->free_bytes, &vram->total_bytes) &&
+    if (!(prepare(gpu, vram) && buffer_room(gpu, &vram->free_bytes, &vram->total_bytes) &&
           take(gpu, vram, vram->free_bytes - vram_margin(vram->free_bytes, setting))))
         return false;
     if (!outgrows_cache(gpu, vram->chunks, vram->count))

@@ -11,7 +11,7 @@ static const double NOISY = 0.02, IMPOSSIBLE_SHARE = 1.15;
 static bool is_shared(const CheckRun *run, const Conditions *conditions) {
     const json_t *properties = run->device.properties;
     return json_get_int(properties, "busy_percent", 0) >= DEVICE_BUSY_PERCENT ||
-           (conditions->processes > 1 && !json_get_flag(properties, "kernel_time_limit"));
+           (conditions->processes > 1 && !device_serves_desktop(&run->device));
 }
 
 // The argument of judge.notes that says why there is no verdict. NULL when there is one.

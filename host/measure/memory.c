@@ -4,9 +4,13 @@
 #include "measure/judge.h"
 #include "measure/memory_limits.h"
 
+#include <math.h>
+
 // Healthy cards reach 75 to 96% of the peak. The others' floor is below the one at which the copy fails and
 // stops them, so that slow memory is one finding.
 static const double COPY_WARN_BELOW = 0.55, COPY_FAIL_BELOW = 0.4, OTHERS_FLOOR = 0.35;
+// No link to the host gives more than either, the latter in GB/s.
+static const double LINK_SHARE_OF_PEAK = 0.125, FASTEST_LINK = 70;
 
 static bool read_bus(CheckRun *run, const Conditions *conditions, MemoryBus *bus) {
     Gpu *gpu = run->gpu;
@@ -19,10 +23,21 @@ static bool read_bus(CheckRun *run, const Conditions *conditions, MemoryBus *bus
            gpu_attribute(gpu, CU_DEVICE_ATTRIBUTE_INTEGRATED, &bus->is_integrated);
 }
 
+// A clock far below its rating explains such a rate, and is judged as the fault that it is.
+static bool is_in_system_ram(const CheckRun *run, const MemoryBus *bus, const Rates *rates) {
+    double peak = memory_limits(bus).peak;
+    if (bus->loaded_mhz)
+        peak = fmin(peak, 2.0 * bus->loaded_mhz * bus->bus_bits / 8 / 1e3);
+    return run->gpu->is_wddm && rates_median(rates) < fmin(LINK_SHARE_OF_PEAK * peak, FASTEST_LINK);
+}
+
 static bool judge(CheckRun *run, MemoryWork work, const Rates *rates, Message message) {
     MemoryBus bus;
     if (!read_bus(run, &rates->conditions, &bus))
         return false;
+    if (is_in_system_ram(run, &bus, rates))
+        return gpu_give_up(run->gpu, message_with("memory.in_system_ram", "value=%s",
+                                                  check_number(run, rates_median(rates))));
     MemoryLimits limits = memory_limits(&bus);
     Figure figure = {
         .name = "bandwidth", .unit = "GB/s", .rates = rates, .peak = limits.peak, .slow_key = "memory.slow"};

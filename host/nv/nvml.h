@@ -5,6 +5,11 @@
 
 #include <nvml.h>
 
+// Older drivers have only the first version, whose name the header gives to the second.
+#undef nvmlDeviceGetDriverModel
+nvmlReturn_t nvmlDeviceGetDriverModel(nvmlDevice_t device, nvmlDriverModel_t *current,
+                                      nvmlDriverModel_t *pending);
+
 #define NVML_FUNCTIONS(F)                                                                                    \
     F(nvmlInit_v2)                                                                                           \
     F(nvmlErrorString)                                                                                       \
@@ -16,6 +21,9 @@
     F(nvmlDeviceGetPciInfo_v3)                                                                               \
     F(nvmlDeviceGetBAR1MemoryInfo)                                                                           \
     F(nvmlDeviceGetVirtualizationMode)                                                                       \
+    F(nvmlDeviceGetDriverModel)                                                                              \
+    F(nvmlDeviceGetDriverModel_v2)                                                                           \
+    F(nvmlDeviceGetMemoryInfo)                                                                               \
     F(nvmlDeviceGetVbiosVersion)                                                                             \
     F(nvmlDeviceGetCurrPcieLinkGeneration)                                                                   \
     F(nvmlDeviceGetMaxPcieLinkGeneration)                                                                    \

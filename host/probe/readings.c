@@ -55,6 +55,18 @@ static void add_bar(json_t *readings, const Nvml *nvml, nvmlDevice_t card, const
         json_object_set_new(readings, "resizable_bar", json_boolean((double)bar.bar1Total >= memory));
 }
 
+// Only Windows has these. The first version of the call knows no MCDM.
+static void add_driver_model(json_t *readings, const Nvml *nvml, nvmlDevice_t card) {
+    static const char *const names[] = {
+        [NVML_DRIVER_WDDM] = "WDDM", [NVML_DRIVER_WDM] = "TCC", [NVML_DRIVER_MCDM] = "MCDM"};
+    nvmlReturn_t (*read)(nvmlDevice_t, nvmlDriverModel_t *, nvmlDriverModel_t *) =
+        nvml->nvmlDeviceGetDriverModel_v2 ? nvml->nvmlDeviceGetDriverModel_v2
+                                          : nvml->nvmlDeviceGetDriverModel;
+    nvmlDriverModel_t current = NVML_DRIVER_WDDM, pending = NVML_DRIVER_WDDM;
+    if (read && read(card, &current, &pending) == NVML_SUCCESS && (size_t)current < COUNT_OF(names))
+        json_set_text(readings, "driver_model", names[current]);
+}
+
 json_t *readings_take(const Nvml *nvml, const Device *device) {
     json_t *readings = json_object();
     nvmlDevice_t card = NULL;
@@ -66,6 +78,7 @@ json_t *readings_take(const Nvml *nvml, const Device *device) {
         json_set_text(readings, "vbios", vbios);
     add_identity(readings, nvml, card);
     add_bar(readings, nvml, card, device);
+    add_driver_model(readings, nvml, card);
     add_number(readings, "link_generation", nvml->nvmlDeviceGetCurrPcieLinkGeneration, card);
     add_number(readings, "link_width", nvml->nvmlDeviceGetCurrPcieLinkWidth, card);
     add_number(readings, "link_generation_max", nvml->nvmlDeviceGetMaxPcieLinkGeneration, card);

@@ -9,6 +9,14 @@ bool device_number(const Device *device, const char *key, double *value) {
     return json_is_number(number);
 }
 
+bool device_is_wddm(const Device *device) {
+    return text_equal(json_get_text(device->properties, "driver_model"), "WDDM");
+}
+
+bool device_serves_desktop(const Device *device) {
+    return device_is_wddm(device) || json_get_flag(device->properties, "kernel_time_limit");
+}
+
 Device device_from_json(json_t *json) {
     return (Device){
         .index = json_get_int(json, "index", NO_DEVICE),

@@ -25,5 +25,10 @@ enum {
 // False when the device has no such numeric property.
 bool device_number(const Device *device, const char *key, double *value);
 
+// Whether Windows manages its memory, and so may move any of it into system RAM. WSL's GPUs are too.
+bool device_is_wddm(const Device *device);
+// Whether desktop programs hold contexts on it, most of them idle.
+bool device_serves_desktop(const Device *device);
+
 // A view of one entry of a result's "devices". It lives as long as `json` does.
 Device device_from_json(json_t *json);

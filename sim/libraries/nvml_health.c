@@ -3,6 +3,7 @@
 // not start at 0.
 #include "core/heat.h"
 #include "core/machine.h"
+#include "core/memory.h"
 #include "core/onset.h"
 #include "libraries/nvml_common.h"
 
@@ -187,4 +188,34 @@ SIM_EXPORT nvmlReturn_t nvmlEventSetWait_v2(nvmlEventSet_t set, nvmlEventData_t 
                                             unsigned milliseconds) {
     return CALL(set == &event_set && event && milliseconds == 0 ? give_event(event)
                                                                 : NVML_ERROR_INVALID_ARGUMENT);
+}
+
+static nvmlReturn_t give_driver_model(int gpu, nvmlDriverModel_t *current, nvmlDriverModel_t *pending) {
+#ifndef _WIN32
+    if (!sim_fault(SIM_FAULT_WDDM_CROWDED, gpu))
+        return NVML_ERROR_NOT_SUPPORTED;
+#endif
+    (void)gpu;
+    *current = NVML_DRIVER_WDDM;
+    if (pending)
+        *pending = NVML_DRIVER_WDDM;
+    return NVML_SUCCESS;
+}
+
+SIM_EXPORT nvmlReturn_t nvmlDeviceGetDriverModel_v2(nvmlDevice_t device, nvmlDriverModel_t *current,
+                                                    nvmlDriverModel_t *pending) {
+    return READ(device, current, give_driver_model(device->gpu, current, pending));
+}
+
+// It counts only other programs.
+static nvmlReturn_t give_memory(int gpu, nvmlMemory_t *memory) {
+    size_t usable = sim_memory_usable();
+    memory->total = sim_memory_bytes();
+    memory->free = sim_fault(SIM_FAULT_WDDM_CROWDED, gpu) ? usable / 4 * 3 : usable;
+    memory->used = memory->total - memory->free;
+    return NVML_SUCCESS;
+}
+
+SIM_EXPORT nvmlReturn_t nvmlDeviceGetMemoryInfo(nvmlDevice_t device, nvmlMemory_t *memory) {
+    return READ(device, memory, give_memory(device->gpu, memory));
 }
