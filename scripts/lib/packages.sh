@@ -12,6 +12,8 @@ criterion    | have_header cc c criterion/criterion.h     | libcriterion-dev | c
 pip          | python3 -m pip --version                   | python3-pip      | python3-pip     | python-pip
 mingw        | have x86_64-w64-mingw32-gcc | gcc-mingw-w64-x86-64-win32 | mingw64-gcc | mingw-w64-gcc
 libfuzzer    | have_libfuzzer                             | clang libclang-rt-dev | clang compiler-rt | clang compiler-rt
+mingw-c++    | have x86_64-w64-mingw32-g++ | g++-mingw-w64-x86-64-win32 | mingw64-gcc-c++ | mingw-w64-gcc
+wine         | have wineserver                            | wine wine64      | wine            | wine
 zsh          | have zsh                                   | zsh              | zsh             | zsh
 fish         | have fish                                  | fish             | fish            | fish
 clang-format | have clang-format                          | clang-format     | clang-tools-extra | clang

@@ -43,5 +43,5 @@ build_windows() {
     configure_gpuvet "$root/build/windows" "$toolchain" "GPUVET_KERNEL_IMAGES=$root/build/kernels" \
         "GPUVET_JANSSON_INCLUDE=$deps/jansson-windows/include" \
         "GPUVET_JANSSON_LIBRARY=$deps/jansson-windows/lib/libjansson.a"
-    compile "$root/build/windows" gpuvet
+    compile "$root/build/windows" gpuvet test_programs
 }

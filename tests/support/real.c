@@ -43,3 +43,11 @@ const char *real_powershell(void) {
 const char *real_cuobjdump(void) {
     return require(GPUVET_CUOBJDUMP, NULL, "GPUVET_CUOBJDUMP");
 }
+
+const char *real_wine(void) {
+    return require(GPUVET_WINE, NULL, "GPUVET_WINE");
+}
+
+const char *real_windows_program(const char *path) {
+    return require(path, NULL, "scripts/build windows makes it");
+}

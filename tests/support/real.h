@@ -17,3 +17,7 @@ const char *real_nvcc(void);
 const char *real_powershell(void);
 // With nvdisasm beside it.
 const char *real_cuobjdump(void);
+// With wineserver beside it. Tests use both through support/wine.h.
+const char *real_wine(void);
+// `path`, a file of the Windows build.
+const char *real_windows_program(const char *path);
