@@ -126,14 +126,35 @@ bool text_contains(const char *string, const char *part) {
     return string && strstr(string, part);
 }
 
+static size_t columns_of(uint32_t character) {
+    static const struct {
+        uint32_t first, last;
+        size_t columns;
+    } ranges[] = {
+        {0x0300, 0x036F, 0},   // combining marks
+        {0x1100, 0x115F, 2},   // Hangul's initials
+        {0x200B, 0x200F, 0},   // spaces of no width
+        {0x2E80, 0xA4CF, 2},   // Chinese and Japanese, with their punctuation
+        {0xAC00, 0xD7A3, 2},   // Hangul
+        {0xF900, 0xFAFF, 2},   // compatibility ideographs
+        {0xFE30, 0xFE6F, 2},   // vertical and small forms
+        {0xFF01, 0xFF60, 2},   // full-width forms
+        {0xFFE0, 0xFFE6, 2},   // full-width signs
+        {0x1F300, 0x1FAFF, 2}, // emoji
+        {0x20000, 0x3FFFD, 2}, // rare ideographs, which names do use
+    };
+    for (size_t i = 0; i < COUNT_OF(ranges) && character >= ranges[i].first; i++)
+        if (character <= ranges[i].last)
+            return ranges[i].columns;
+    return 1;
+}
+
 size_t text_columns(const char *string, size_t length) {
     size_t columns = 0;
     for (size_t at = 0; at < length;) {
         uint32_t character = 0;
         size_t step = decode(string + at, &character);
-        bool wide =
-            (character >= 0x2E80 && character <= 0xD7A3) || (character >= 0xFF01 && character <= 0xFF60);
-        columns += step && wide ? 2 : 1;
+        columns += step ? columns_of(character) : 1;
         at += step ? step : 1;
     }
     return columns;

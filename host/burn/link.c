@@ -115,8 +115,7 @@ static void explain_peer_mismatch(Burn *burn) {
     Message *why = &burn->gpu->setback.message;
     if (!text_starts_with(why->key, "mismatch."))
         return;
-    burn_mismatch(burn, 1,
-                  message_with("peers.corrupt", "seen=%s", message_word(burn->run->arena, why, "summary")));
+    burn_mismatch(burn, 1, message_around("peers.corrupt", "seen", why));
     why->key = NULL;
 }
 
@@ -126,9 +125,7 @@ static bool give_up_on_peer(Burn *burn, Link *link) {
     Gpu *gpu = burn->gpu;
     Message *why = &gpu->setback.message;
     if (text_starts_with(why->key, "mismatch."))
-        burn_finding(
-            burn, "burn.link.peer", STATUS_WARN,
-            message_with("link.peer_damaged", "seen=%s", message_word(burn->run->arena, why, "summary")));
+        burn_finding(burn, "burn.link.peer", STATUS_WARN, message_around("link.peer_damaged", "seen", why));
     else
         link->peer_obstacle = *why;
     why->key = NULL;
@@ -199,8 +196,7 @@ static void conclude_link(Burn *burn) {
                                  check_number(run, total), up, down, peer));
     if (link->peer_obstacle.key && !*peer)
         burn_finding(burn, "burn.link.peer", STATUS_SKIP,
-                     message_with("link.no_peer", "why=%s",
-                                  message_word(run->arena, &link->peer_obstacle, "summary")));
+                     message_around("link.no_peer", "why", &link->peer_obstacle));
 }
 
 const Workload burn_link = {

@@ -78,10 +78,7 @@ json_t *tally_entry(const Burn *burn, Status status, const Message *message) {
     Message note =
         message_with("burn.errors", "count=%" PRIu64 " again=%s once=%s", tally->mismatches,
                      tally->repeat == REPEAT_WRONG ? "yes" : "", tally->repeat == REPEAT_RIGHT ? "yes" : "");
-    Arena *arena = burn->run->arena;
-    json_set_text(entry, "summary",
-                  arena_format(arena, "%s\n%s", json_get_text(entry, "summary"),
-                               message_word(arena, &note, "summary")));
+    entry_add_note(entry, &note);
     json_object_set_new(entry, "recurs",
                         tally->repeat == REPEAT_NOT_DONE ? json_null()
                                                          : json_boolean(tally->repeat == REPEAT_WRONG));

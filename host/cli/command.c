@@ -2,7 +2,10 @@
 
 #include "base/about.h"
 #include "cli/console.h"
+#include "os/language.h"
 #include "os/path.h"
+#include "os/system.h"
+#include "words/language.h"
 
 extern const Command command_check, command_bench, command_burn, command_info, command_doctor, command_advise,
     command_env, command_compare, command_list, command_report, command_device_query, command_bandwidth_test;
@@ -47,7 +50,7 @@ static bool refuse_word(const Arguments *arguments, const char *word, const char
 
 static bool fits(const Command *command, const Arguments *arguments, const Strings *operands, Error *error) {
     for (Option option = 0; option < OPTION_COUNT; option++)
-        if (arguments->values[option] && !(command->options & OPTION_BIT(option)))
+        if (arguments->values[option] && !((command->options | COMMON_OPTIONS) & OPTION_BIT(option)))
             return error_set(error, "%s does not apply to %s; see gpuvet %s --help",
                              option_info(option)->name, command->name, command->name);
     if (operands->count < command->fewest_operands)
@@ -70,8 +73,25 @@ static const char *take_first(Strings *words) {
     return *words->items++;
 }
 
+static void follow_system_language(Arena *arena) {
+    Environment environment = os_environment(arena);
+    Strings tags = os_languages(arena, &environment);
+    language_choose(language_preferred(&tags));
+}
+
+bool command_choose_language(const Arguments *arguments, Error *error) {
+    const char *tag = arguments->values[OPTION_LANG];
+    if (!tag)
+        return true;
+    if (language_named(tag) == LANGUAGE_COUNT)
+        return error_set(error, "--lang takes en (English) or zh (Simplified Chinese), not '%.100s'", tag);
+    language_choose(language_named(tag));
+    return true;
+}
+
 int command_dispatch(Arena *arena, const Strings *line, Error *error) {
     Arguments arguments = {.arena = arena, .line = line};
+    follow_system_language(arena);
     const Command *dropin = dropin_called(arena, line);
     if (dropin)
         return dropin->run(&arguments, &arguments.words, error);
@@ -79,6 +99,8 @@ int command_dispatch(Arena *arena, const Strings *line, Error *error) {
         error_set(error, "%s; see gpuvet --help", error->text);
         return EXIT_USAGE;
     }
+    if (!command_choose_language(&arguments, error))
+        return EXIT_USAGE;
     Strings operands = arguments.words;
     const char *name = take_first(&operands);
     bool wants_help = arguments.values[OPTION_HELP] || text_equal(name, "help");

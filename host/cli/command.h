@@ -8,6 +8,8 @@ enum {
     EXIT_USAGE = 2
 };
 
+// Every command takes these, without naming them.
+#define COMMON_OPTIONS OPTION_BIT(OPTION_LANG)
 #define REPORT_OPTIONS                                                                                       \
     (OPTION_BIT(OPTION_JSON) | OPTION_BIT(OPTION_DEVICE) | OPTION_BIT(OPTION_EXPECT) |                       \
      OPTION_BIT(OPTION_VERBOSE))
@@ -32,6 +34,9 @@ const Command *command_at(size_t index);
 const Command *command_of_program(Arena *arena, const char *program);
 // Reads the command line, and runs what it asks for.
 int command_dispatch(Arena *arena, const Strings *line, Error *error);
+
+// Applies --lang, if it was given.
+bool command_choose_language(const Arguments *arguments, Error *error);
 
 typedef bool (*PlanFunction)(const Request *request, Result *result, Error *error);
 // The whole of a command that runs one plan on this machine. Gives the exit code.

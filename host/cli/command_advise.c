@@ -87,7 +87,7 @@ static bool read_question(const Arguments *arguments, Question *question, Error 
 }
 
 static void show_item(Page *page, const char *mark, const Message *message) {
-    const char *body = message_word(&page->arena, message, "fix");
+    const char *body = message_say(&page->arena, message, "fix");
     page_add(page, TONE_STRONG, mark);
     page_tab(page, STEP_INDENT);
     page_paragraph(page, STEP_INDENT, page_word(page, *message));
@@ -104,9 +104,9 @@ static void show_advice(Page *page, const Advice *advice) {
     page_paragraph(page, 0, page_word(page, advice->answer));
     LIST_EACH (const AdvisedVersion, version, &advice->versions) {
         page_tab(page, 2);
-        page_add(page, TONE_PLAIN, version->title);
+        page_add(page, TONE_PLAIN, page_phrase(page, "title", version->title));
         page_tab(page, VERSION_COLUMN);
-        page_paragraph(page, VERSION_COLUMN, version->value);
+        page_paragraph(page, VERSION_COLUMN, page_phrase(page, "compilers", version->value));
     }
     if (advice->steps.count)
         show_heading(page,

@@ -11,7 +11,7 @@
 
 #define DROPIN_OPTIONS                                                                                       \
     (OPTION_BIT(OPTION_TOOLKIT) | OPTION_BIT(OPTION_PYTHON) | OPTION_BIT(OPTION_TIMEOUT) |                   \
-     OPTION_BIT(OPTION_SIMULATE) | OPTION_BIT(OPTION_INJECT) | OPTION_BIT(OPTION_ROOT))
+     OPTION_BIT(OPTION_SIMULATE) | OPTION_BIT(OPTION_INJECT) | OPTION_BIT(OPTION_ROOT) | COMMON_OPTIONS)
 #define DIALECT_FLAG                                                                                         \
     "--dialect=NAME|samples (the default), or demo_suite for the format of the prebuilt program"
 
@@ -54,6 +54,7 @@ static bool read_request(Call *call, const Command *command, const char *device)
                                         : arena_format(arena, "--%s", flag->name));
     return dialect_read(&call->flags, &call->output.dialect, call->error) &&
            arguments_parse(arena, line, &call->arguments, call->error) &&
+           command_choose_language(&call->arguments, call->error) &&
            arguments_request(&call->arguments, command->name, &call->request, call->error);
 }
 

@@ -73,7 +73,7 @@ static Strings own_command(const Arguments *arguments, const Shell *shell, const
 
 static void note(const Arguments *arguments, Message message) {
     Error line;
-    error_set(&line, "%s", message_word(arguments->arena, &message, "summary"));
+    error_set(&line, "%s", message_say(arguments->arena, &message, "summary"));
     console_error(&line);
 }
 

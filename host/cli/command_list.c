@@ -21,7 +21,7 @@ typedef struct {
 static void add_section(Listing *listing, const char *key, const char *heading) {
     if (listing->section)
         page_end_line(&listing->page);
-    page_add(&listing->page, TONE_STRONG, heading);
+    page_add(&listing->page, TONE_STRONG, page_phrase(&listing->page, "listed", heading));
     page_end_line(&listing->page);
     listing->section = json_array();
     json_object_set_new(listing->document, key, listing->section);
@@ -31,7 +31,7 @@ static void add_row(Listing *listing, const char *id, const char *title) {
     page_tab(&listing->page, 2);
     page_add(&listing->page, TONE_PLAIN, id);
     page_tab(&listing->page, TITLE_COLUMN);
-    page_paragraph(&listing->page, TITLE_COLUMN, title);
+    page_paragraph(&listing->page, TITLE_COLUMN, page_phrase(&listing->page, "listed", title));
     json_array_append_new(listing->section,
                           json_pack("{s:o, s:o}", "id", json_text(id), "title", json_text(title)));
 }

@@ -33,7 +33,7 @@ static const char *synopsis(Page *page, const Command *command) {
 static void add_options(Page *page, OptionSet wanted) {
     for (Option option = 0; option < OPTION_COUNT; option++) {
         const OptionInfo *info = option_info(option);
-        if (!info->help || !(wanted & OPTION_BIT(option)))
+        if (!info->help || !((wanted | COMMON_OPTIONS) & OPTION_BIT(option)))
             continue;
         const char *term = info->short_name
                                ? arena_format(&page->arena, "%s, %s", info->short_name, info->name)

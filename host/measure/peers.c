@@ -54,7 +54,7 @@ static bool measure_pair(CheckRun *run, const Peer *from, const Peer *to, unsign
     if (!peer_measure(from, to, returned, &direct, &rates)) {
         Message *why = &from->gpu->setback.message;
         if (direct && text_starts_with(why->key, "mismatch."))
-            *why = message_with("peers.corrupt", "seen=%s", message_word(run->arena, why, "summary"));
+            *why = message_around("peers.corrupt", "seen", why);
         return false;
     }
     const char *name = arena_format(run->arena, "gpu%d_to_gpu%d", from->gpu->index, to->gpu->index);

@@ -73,6 +73,8 @@ static void warn(const Row *row, const json_t *entry) {
     message_add(&message, "id", json_get_text(entry, "id"));
     message_add(&message, "summary", json_get_text(entry, "summary"));
     message_add(&message, "fix", json_get_text(entry, "fix"));
+    Message finding = message_from_json(json_object_get(entry, "message"));
+    message_quote(&message, &finding);
     result_apply(row->result, EVENT_CHECK, entry_new(warning_id(install), STATUS_WARN, NO_DEVICE, &message),
                  NULL);
 }

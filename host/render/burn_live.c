@@ -99,10 +99,10 @@ void render_burn_notice(Page *page, const json_t *notice) {
                              ? id
                              : page_word(page, message_with("view.on_gpu", "id=%s index=%d", id, device))));
     }
-    page_paragraph(page, page->column ? INDENT : 0, json_get_text(notice, "summary"));
+    page_paragraph(page, page->column ? INDENT : 0, finding_say(&page->arena, notice, "summary"));
     // What concerns the run itself can be acted on now. The rest is in the report.
     if (device == NO_DEVICE && *json_get_text(notice, "fix"))
-        page_paragraph(page, INDENT, json_get_text(notice, "fix"));
+        page_paragraph(page, INDENT, finding_say(&page->arena, notice, "fix"));
 }
 
 // A line is never wrapped, since the view is redrawn in place. What has no room is left out.

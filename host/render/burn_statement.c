@@ -79,10 +79,8 @@ static Message judge_card(Page *page, const Result *result, int device) {
     return message;
 }
 
-// The catalogue has a sentence a line.
 static void add_prose(Page *page, size_t indent, Message message) {
-    Strings sentences = strings_split(&page->arena, page_word(page, message), '\n');
-    page_paragraph(page, indent, strings_join(&page->arena, &sentences, " "));
+    page_paragraph(page, indent, page_prose(page, message));
 }
 
 static void add_card(Page *page, const Result *result, const Device *device) {

@@ -1,5 +1,9 @@
 #include "render/page.h"
 
+#include "render/wrap.h"
+#include "words/language.h"
+#include "words/phrase.h"
+
 #include <string.h>
 
 // In a narrower space, wrapping hurts more than it helps.
@@ -36,16 +40,20 @@ void page_end_line(Page *page) {
 
 static void add_wrapped(Page *page, size_t indent, const char *line) {
     size_t width = (size_t)page->style.columns;
-    Strings words = strings_split(&page->arena, line, ' ');
-    for (size_t i = 0; i < words.count; i++) {
-        size_t end = page->column + 1 + text_columns(words.items[i], strlen(words.items[i]));
-        if (i && width >= indent + NARROWEST_TEXT && end > width) {
+    if (width < indent + NARROWEST_TEXT) {
+        page_add(page, TONE_PLAIN, line);
+        return;
+    }
+    for (const char *at = line; *at;) {
+        size_t gap = strspn(at, " "), length = wrap_piece(at + gap);
+        if (at > line && length && page->column + gap + text_columns(at + gap, length) > width) {
             page_end_line(page);
             page_tab(page, indent);
-        } else if (i) {
-            page_add(page, TONE_PLAIN, " ");
+            at += gap;
+            gap = 0;
         }
-        page_add(page, TONE_PLAIN, words.items[i]);
+        page_add(page, TONE_PLAIN, arena_copy_n(&page->arena, at, gap + length));
+        at += gap + length;
     }
 }
 
@@ -66,7 +74,15 @@ void page_paragraph(Page *page, size_t indent, const char *text) {
 }
 
 const char *page_word(Page *page, Message message) {
-    return message_word(&page->arena, &message, "summary");
+    return message_say(&page->arena, &message, "summary");
+}
+
+const char *page_prose(Page *page, Message message) {
+    return language_join_sentences(&page->arena, page_word(page, message));
+}
+
+const char *page_phrase(Page *page, const char *argument, const char *english) {
+    return phrase_say(&page->arena, argument, english);
 }
 
 void page_free(Page *page) {

@@ -36,6 +36,10 @@ void page_end_line(Page *page);
 // Adds lines that wrap, each further one starting at `indent`, and ends the last. A line that starts with "$
 // " is a command: it is shown without that mark and never wrapped, so that it can be pasted.
 void page_paragraph(Page *page, size_t indent, const char *text);
-// The summary of a catalogue entry.
+// The summary of a catalogue entry, in the chosen language.
 const char *page_word(Page *page, Message message);
+// The same as one paragraph, for an entry that has a sentence a line.
+const char *page_prose(Page *page, Message message);
+// See words/phrase.h.
+const char *page_phrase(Page *page, const char *argument, const char *english);
 void page_free(Page *page);

@@ -44,16 +44,17 @@ static void render_entry(Page *page, const Result *result, const Entry *entry, b
     page_tab(page, column);
     // A finding's evidence is long, and gets the whole width.
     bool is_finding = entry->status == STATUS_WARN || entry->status == STATUS_FAIL;
-    page_paragraph(page, is_finding ? ID_COLUMN : column, entry->summary);
+    Entry said = entry_say(&page->arena, entry);
+    page_paragraph(page, is_finding ? ID_COLUMN : column, said.summary);
     if (!*entry->fix || (brief && !is_finding && !holds_up_the_verdict(result, entry)))
         return;
     page_tab(page, ID_COLUMN);
     page_add(page, TONE_STRONG, page_word(page, message_of("view.fix")));
-    if (text_starts_with(entry->fix, "$ "))
+    if (text_starts_with(said.fix, "$ "))
         page_end_line(page);
     else
         page_add(page, TONE_PLAIN, " ");
-    page_paragraph(page, ID_COLUMN, entry->fix);
+    page_paragraph(page, ID_COLUMN, said.fix);
 }
 
 static void render_group(Page *page, const Group *group) {
@@ -64,8 +65,9 @@ static void render_group(Page *page, const Group *group) {
     const char *list = strings_join(&page->arena, &ids, ", ");
     add_status(page, first->status);
     page_paragraph(page, ID_COLUMN,
-                   first->status == STATUS_PASS ? list
-                                                : arena_format(&page->arena, "%s: %s", list, first->summary));
+                   first->status == STATUS_PASS
+                       ? list
+                       : arena_format(&page->arena, "%s: %s", list, entry_say(&page->arena, first).summary));
 }
 
 static bool same_family(const char *a, const char *b) {

@@ -60,7 +60,7 @@ static Line line_of(Page *page, const json_t *document, const json_t *row) {
         [COLUMN_STATUS] = status,
         [COLUMN_NAME] = name_of(page, row),
         [COLUMN_CUDA] = cuda ? arena_format(&page->arena, "%d", cuda) : "?",
-        [COLUMN_ORIGIN] = json_get_text(row, "origin"),
+        [COLUMN_ORIGIN] = page_phrase(page, "origin", json_get_text(row, "origin")),
         [COLUMN_ACTIVE] = json_get_flag(row, "active") ? page_word(page, message_of("view.yes")) : "",
         [COLUMN_REMARK] = *status ? finding_ids(page, row) : pairing(page, row),
         [COLUMN_PLACE] = place_of(page, document, row),
@@ -111,7 +111,7 @@ static void render_skips(Page *page, const json_t *row) {
             page_paragraph(
                 page, 0,
                 page_word(page, message_with("installs.untested", "name=%s summary=%s", name_of(page, row),
-                                             json_get_text(finding, "summary"))));
+                                             finding_say(&page->arena, finding, "summary"))));
 }
 
 void render_installs(Page *page, const json_t *document) {

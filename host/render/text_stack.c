@@ -66,7 +66,7 @@ void render_stack(Page *page, const Result *result) {
         bool found = json_is_object(row);
         if (!row || !(essential || page->style.verbose || (found && component != COMPONENT_NVML)))
             continue;
-        page_add(page, TONE_PLAIN, component_title(component));
+        page_add(page, TONE_PLAIN, page_phrase(page, "title", component_title(component)));
         page_tab(page, VERSION_COLUMN);
         page_add(page, TONE_PLAIN,
                  found ? version_of_row(page, component, row)

@@ -130,10 +130,9 @@ static Message word_verdict(Page *page, const Result *result) {
 void render_verdict(Page *page, const Result *result) {
     static const Tone tones[VERDICT_COUNT] = {
         [VERDICT_PASS] = TONE_GOOD, [VERDICT_INCOMPLETE] = TONE_DOUBTFUL, [VERDICT_FAIL] = TONE_BAD};
-    Strings sentences = strings_split(&page->arena, page_word(page, word_verdict(page, result)), '\n');
     page_add(page, tones[result->verdict], verdict_name(result->verdict));
     if (result_is_simulated(result))
         page_add(page, TONE_DOUBTFUL, " (SIMULATED)");
     page_add(page, TONE_PLAIN, ": ");
-    page_paragraph(page, 0, strings_join(&page->arena, &sentences, " "));
+    page_paragraph(page, 0, page_prose(page, word_verdict(page, result)));
 }

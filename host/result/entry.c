@@ -2,8 +2,29 @@
 
 #include "base/json.h"
 #include "result/statistics.h"
+#include "words/language.h"
 
 #include <string.h>
+
+static json_t *message_to_json(const Message *message) {
+    json_t *arguments = json_object();
+    const char *name = NULL, *value = NULL;
+    // Of two values with one name, the wording takes the first.
+    while (message_next_argument(message, &name, &value))
+        if (!json_object_get(arguments, name))
+            json_object_set_new(arguments, name, json_text(value));
+    return json_pack("{s:s?, s:o}", "key", message->key, "arguments", arguments);
+}
+
+Message message_from_json(const json_t *json) {
+    Message message = message_of(json_string_value(json_object_get(json, "key")));
+    const char *name = NULL;
+    json_t *value = NULL;
+    json_object_foreach (json_object_get(json, "arguments"), name, value)
+        if (json_is_string(value))
+            message_add(&message, name, json_string_value(value));
+    return message;
+}
 
 json_t *entry_new(const char *id, Status status, int device, const Message *message) {
     json_t *entry = json_pack("{s:s, s:s, s:o}", "id", id, "status", status_name(status), "device",
@@ -12,14 +33,17 @@ json_t *entry_new(const char *id, Status status, int device, const Message *mess
     json_set_text(entry, "summary", message_word(&arena, message, "summary"));
     json_set_text(entry, "fix", message_word(&arena, message, "fix"));
     arena_free(&arena);
-
-    json_t *arguments = json_object();
-    const char *name = NULL, *value = NULL;
-    while (message_next_argument(message, &name, &value))
-        json_object_set_new(arguments, name, json_text(value));
-    json_object_set_new(entry, "message",
-                        json_pack("{s:s?, s:o}", "key", message->key, "arguments", arguments));
+    json_object_set_new(entry, "message", message_to_json(message));
     return entry;
+}
+
+void entry_add_note(json_t *entry, const Message *note) {
+    Arena arena = {0};
+    json_set_text(entry, "summary",
+                  arena_format(&arena, "%s\n%s", json_get_text(entry, "summary"),
+                               message_word(&arena, note, "summary")));
+    json_object_set_new(json_object_get(entry, "message"), "note", message_to_json(note));
+    arena_free(&arena);
 }
 
 double metrics_add(json_t *metrics, const char *name, const char *unit, const double *samples, size_t count) {
@@ -43,6 +67,7 @@ bool entry_from_json(const json_t *json, Entry *entry, Error *error) {
         .required = json_get_flag(json, "required"),
         .unjudged = json_get_flag(json, "unjudged"),
         .metrics = json_object_get(json, "metrics"),
+        .message = json_object_get(json, "message"),
     };
     const json_t *device = json_object_get(json, "device");
     if (!*entry->id)
@@ -52,6 +77,39 @@ bool entry_from_json(const json_t *json, Entry *entry, Error *error) {
     if (device && !json_is_null(device) && entry->device < 0)
         return error_set(error, "the \"device\" of %s is neither null nor a GPU's number", entry->id);
     return true;
+}
+
+// Translates the lines at the start of *saved that `json` words, and steps over them.
+static const char *say_start(Arena *arena, const json_t *json, const char *field, const char **saved) {
+    Message message = message_from_json(json);
+    const char *english = message_word(arena, &message, field);
+    if (!english || !text_starts_with(*saved, english) || !strchr("\n", (*saved)[strlen(english)]))
+        return "";
+    const char *said = message_say(arena, &message, field);
+    *saved += strlen(english);
+    return said;
+}
+
+static const char *say_saved(Arena *arena, const json_t *message, const char *field, const char *saved) {
+    if (language_chosen() == LANGUAGE_ENGLISH)
+        return saved;
+    const char *said = say_start(arena, message, field, &saved);
+    if (*saved != '\n')
+        return *saved ? saved : said;
+    saved++;
+    const char *note = say_start(arena, json_object_get(message, "note"), field, &saved);
+    return arena_format(arena, "%s\n%s%s", said, note, saved);
+}
+
+Entry entry_say(Arena *arena, const Entry *entry) {
+    Entry said = *entry;
+    said.summary = say_saved(arena, entry->message, "summary", entry->summary);
+    said.fix = say_saved(arena, entry->message, "fix", entry->fix);
+    return said;
+}
+
+const char *finding_say(Arena *arena, const json_t *finding, const char *field) {
+    return say_saved(arena, json_object_get(finding, "message"), field, json_get_text(finding, field));
 }
 
 bool id_within(const char *id, const char *prefix) {

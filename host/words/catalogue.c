@@ -2,19 +2,24 @@
 #include "words/message.h"
 
 #include "base/embedded.h"
+#include "words/language.h"
+#include "words/phrase.h"
 #include "words/quote.h"
 
 #include <string.h>
 
-static const char CATALOGUE_FOLDER[] = "host/words/en/";
 enum {
-    DEEPEST_INCLUSION = 4
+    DEEPEST_INCLUSION = 4,
+    DEEPEST_QUOTE = 2
 };
 
 typedef struct {
     Arena scratch;
     const Message *message;
     const char *field;
+    Language language;
+    int quote_depth;
+    bool in_command; // of the line in hand
 } Wording;
 
 static const char *next_line(const char *line) {
@@ -23,12 +28,12 @@ static const char *next_line(const char *line) {
 }
 
 // Where the field's text starts, or NULL.
-static const char *find_field(Wording *wording, const char *key) {
+static const char *find_field(Wording *wording, Language language, const char *key) {
+    const char *folder = arena_format(&wording->scratch, "host/words/%s/", language_code(language));
     const char *heading = arena_format(&wording->scratch, "\n[%s]\n", key);
     const char *label = arena_format(&wording->scratch, "%s: ", wording->field);
     for (const EmbeddedFile *file = embedded_files; file->name; file++) {
-        const char *entry =
-            text_starts_with(file->name, CATALOGUE_FOLDER) ? strstr(file->data, heading) : NULL;
+        const char *entry = text_starts_with(file->name, folder) ? strstr(file->data, heading) : NULL;
         if (!entry)
             continue;
         for (const char *line = entry + strlen(heading); *line && *line != '['; line = next_line(line))
@@ -36,6 +41,34 @@ static const char *find_field(Wording *wording, const char *key) {
                 return line + strlen(label);
     }
     return NULL;
+}
+
+static char *word(Arena *arena, Wording wording);
+
+// NULL unless `value` is a field of the message that this one quotes.
+// NOLINTNEXTLINE(misc-no-recursion): bounded by DEEPEST_QUOTE
+static const char *translate_quote(Wording *wording, const char *value) {
+    static const char *const fields[] = {"summary", "fix"};
+    Message quoted = message_quoted(wording->message);
+    for (size_t i = 0; quoted.key && wording->quote_depth < DEEPEST_QUOTE && i < COUNT_OF(fields); i++) {
+        Wording inner = {.message = &quoted, .field = fields[i], .quote_depth = wording->quote_depth + 1};
+        if (text_equal(word(&wording->scratch, inner), value)) {
+            inner.language = wording->language;
+            return word(&wording->scratch, inner);
+        }
+    }
+    return NULL;
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): bounded by DEEPEST_QUOTE
+static const char *translate_value(Wording *wording, const char *name, const char *value) {
+    const char *quote = translate_quote(wording, value);
+    if (quote)
+        return quote;
+    Strings lines = strings_split(&wording->scratch, value, '\n');
+    LIST_EACH (const char *, line, &lines)
+        *line = phrase_say(&wording->scratch, name, *line);
+    return strings_join(&wording->scratch, &lines, "\n");
 }
 
 static void add_value(Wording *wording, Text *line, const char *value, const char *markers) {
@@ -64,6 +97,8 @@ static bool add_placeholder(Wording *wording, Text *line, char *name, int depth)
         return false;
     if (is_condition)
         return true;
+    if (value && wording->language != LANGUAGE_ENGLISH && !wording->in_command)
+        value = translate_value(wording, name, value);
     if (value)
         add_value(wording, line, value, markers);
     else if (name[0] != '@' || depth == DEEPEST_INCLUSION || !add_field(wording, line, name + 1, depth + 1))
@@ -73,13 +108,15 @@ static bool add_placeholder(Wording *wording, Text *line, char *name, int depth)
 
 // NOLINTNEXTLINE(misc-no-recursion): bounded by DEEPEST_INCLUSION
 static bool add_field(Wording *wording, Text *out, const char *key, int depth) {
-    const char *at = find_field(wording, key);
+    const char *at = find_field(wording, wording->language, key);
+    at = at ? at : find_field(wording, LANGUAGE_ENGLISH, key);
     if (!at)
         return false;
     for (size_t start = out->length;; at = next_line(at) + 2) {
         Text line = {0};
         bool wanted = true, continues = *at == '+';
         at += continues;
+        wording->in_command = text_starts_with(at, "$ ");
         while (*at && *at != '\n') {
             size_t length = strcspn(at, "}\n");
             if (at[0] == '{' && at[1] != '{' && at[length] == '}') {
@@ -99,15 +136,24 @@ static bool add_field(Wording *wording, Text *out, const char *key, int depth) {
     }
 }
 
-char *message_word(Arena *arena, const Message *message, const char *field) {
-    Wording wording = {.message = message, .field = field};
+// NOLINTNEXTLINE(misc-no-recursion): bounded by DEEPEST_QUOTE
+static char *word(Arena *arena, Wording wording) {
+    const Message *message = wording.message;
     Text out = {0};
     char *worded = NULL;
     if (message->key && add_field(&wording, &out, message->key, 0))
         worded = arena_copy(arena, text_string(&out));
-    else if (message->key && text_equal(field, "summary"))
+    else if (message->key && text_equal(wording.field, "summary"))
         worded = arena_format(arena, "{%s}", message->key);
     text_free(&out);
     arena_free(&wording.scratch);
     return worded;
+}
+
+char *message_word(Arena *arena, const Message *message, const char *field) {
+    return word(arena, (Wording){.message = message, .field = field, .language = LANGUAGE_ENGLISH});
+}
+
+char *message_say(Arena *arena, const Message *message, const char *field) {
+    return word(arena, (Wording){.message = message, .field = field, .language = language_chosen()});
 }

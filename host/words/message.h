@@ -13,6 +13,12 @@
 // has an argument marked {name:?} that is empty; markers combine, as in {name:?q}. {name:if} is such a
 // condition alone, and adds no text. A line that starts with "+" goes on from the line before it. {{ is a
 // brace.
+//
+// host/words/zh/ has the same entries in Chinese. Text that is SAVED is English, and comes from message_word.
+// Text that is SHOWN is in the user's language (words/language.h). A view gets it from:
+//     message_say, page_word   for a Message
+//     entry_say                for an entry of a result (result/entry.h); finding_say for one as JSON
+//     phrase_say               for English that C composed and the result holds as it is (words/phrase.h)
 #pragma once
 
 #include "base/arena.h"
@@ -24,7 +30,7 @@ enum {
 
 // Owns nothing, so it can be returned, copied and dropped freely. A zeroed Message says nothing.
 typedef struct {
-    const char *key;                  // a string literal
+    const char *key;                  // a string literal, or text that outlives the message
     char arguments[MESSAGE_CAPACITY]; // name NUL value NUL ..., up to an empty name
 } Message;
 
@@ -35,11 +41,21 @@ Message message_with(const char *key, const char *arguments, ...) PRINTF_LIKE(2,
 Message message_of(const char *key);
 void message_add(Message *message, const char *name, const char *value);
 
+// Call last, on a message that has the English summary or fix of `quoted` among its values. It keeps the key
+// and arguments of `quoted` too, if there is room, so that those values can be shown in another language.
+void message_quote(Message *message, const Message *quoted);
+// The message `key`, whose one argument `name` is the summary of `quoted`.
+Message message_around(const char *key, const char *name, const Message *quoted);
+// What message_quote kept. It says nothing if that was never called, and does not outlive `message`.
+Message message_quoted(const Message *message);
+
 // NULL when it has none of that name.
 const char *message_argument(const Message *message, const char *name);
 // Steps through the arguments. Start with *name == NULL; false after the last.
 bool message_next_argument(const Message *message, const char **name, const char **value);
 
-// The wording of a field, "summary" or "fix". NULL when the entry has no such field. A key or an argument
-// that is missing shows as itself in braces, and tests/ holds the sources against the catalogue.
+// The English wording of a field, "summary" or "fix". NULL when the entry has no such field. A key or an
+// argument that is missing shows as itself in braces, and tests/ holds the sources against the catalogue.
 char *message_word(Arena *arena, const Message *message, const char *field);
+// The same in the chosen language, or in English where that language lacks the entry.
+char *message_say(Arena *arena, const Message *message, const char *field);
