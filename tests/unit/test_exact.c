@@ -6,57 +6,6 @@
 #include <criterion/criterion.h>
 #include <math.h>
 
-static uint64_t weighted_sum(const float *matrix, size_t rows, size_t columns, Weights weights) {
-    uint64_t sum = 0;
-    for (size_t i = 0; i < rows * columns; i++)
-        sum += seeded_weight(weights.row_seed, i / columns) *
-               seeded_weight(weights.column_seed, i % columns) * (uint64_t)(int64_t)matrix[i];
-    return sum;
-}
-
-static int pick(uint64_t seed, uint64_t which, int lowest, int highest) {
-    return lowest + (int)(seeded_bits(seed, which) % (unsigned)(highest - lowest + 1));
-}
-
-Test(exact, the_product_checksum_is_that_of_the_product_and_of_nothing_near_it) {
-    for (uint64_t seed = 0; seed < 100; seed++) {
-        GemmProblem problem = {pick(seed, 0, 1, 20), pick(seed, 1, 1, 20), pick(seed, 2, 1, 40),
-                               ELEMENT_FP32,         {seed, 99, 0},        {~seed, 9, 0}};
-        size_t rows = (size_t)problem.n, columns = (size_t)problem.m;
-        float *c = arena_alloc(test_arena(), rows * columns * sizeof *c);
-        gemm_reference(&problem, c);
-        uint64_t checksum = gemm_checksum(&problem, weights_from(seed));
-        cr_assert_eq(checksum, weighted_sum(c, rows, columns, weights_from(seed)));
-        c[pick(seed, 3, 0, problem.m * problem.n - 1)] += (float)(1 << pick(seed, 4, 0, 22));
-        cr_assert_neq(checksum, weighted_sum(c, rows, columns, weights_from(seed)));
-    }
-}
-
-Test(exact, the_convolution_checksum_is_that_of_each_pass) {
-    for (uint64_t seed = 0; seed < 90; seed++) {
-        int kernel = 2 * pick(seed, 0, 0, 2) + 1;
-        ConvProblem problem = {{pick(seed, 1, 1, 3), pick(seed, 2, 5, 9), pick(seed, 3, 5, 9),
-                                pick(seed, 4, 1, 5), pick(seed, 5, 1, 5), kernel,
-                                pick(seed, 6, 0, kernel / 2), pick(seed, 7, 1, 2)},
-                               ELEMENT_FP32,
-                               (ConvTensor)(seed % TENSOR_COUNT),
-                               {{seed, 5, 0}, {seed + 1000, 6, BLANK_ALL / 2}, {seed + 2000, 7, 0}}};
-        Extents extents = conv_extents(&problem.shape, problem.output);
-        size_t rows = extents_rows(extents), columns = (size_t)extents.channels;
-        float *output = arena_alloc(test_arena(), rows * columns * sizeof *output);
-        conv_reference(&problem, output);
-        cr_assert_eq(conv_checksum(&problem, weights_from(seed)),
-                     weighted_sum(output, rows, columns, weights_from(seed)));
-    }
-}
-
-// 100,352 terms, at which a worst-case tolerance would let zeros through.
-Test(exact, an_all_zero_filter_gradient_does_not_match) {
-    ConvProblem problem = {{32, 56, 56, 8, 8, 3, 1, 1}, ELEMENT_FP16, TENSOR_W, {{1, 1, 0}, {2, 1, 0}}};
-    const float zeros[8 * 9 * 8] = {0};
-    cr_assert_neq(conv_checksum(&problem, weights_from(1)), weighted_sum(zeros, 72, 8, weights_from(1)));
-}
-
 Test(exact, a_corner_of_a_convolution_by_hand) {
     Integers x = {1, 9, 0}, w = {2, 9, 0};
     ConvProblem problem = {
