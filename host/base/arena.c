@@ -42,6 +42,16 @@ char *arena_lower(Arena *arena, const char *text) {
     return copy;
 }
 
+char *arena_replace(Arena *arena, const char *text, const char *old, const char *replacement) {
+    Strings pieces = {0};
+    for (const char *at = strstr(text, old); at; at = strstr(text, old)) {
+        strings_add(arena, &pieces, arena_copy_n(arena, text, (size_t)(at - text)));
+        text = at + strlen(old);
+    }
+    strings_add(arena, &pieces, text);
+    return strings_join(arena, &pieces, replacement);
+}
+
 char *arena_format(Arena *arena, const char *format, ...) {
     Text text = {0};
     va_list arguments;

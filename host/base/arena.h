@@ -18,6 +18,8 @@ char *arena_copy(Arena *arena, const char *text);
 char *arena_copy_n(Arena *arena, const char *text, size_t length);
 // With ASCII letters in lower case.
 char *arena_lower(Arena *arena, const char *text);
+// With every `old`, which is not empty, changed to `replacement`.
+char *arena_replace(Arena *arena, const char *text, const char *old, const char *replacement);
 char *arena_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
 void arena_free(Arena *arena);
 

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 
+#include <ctype.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -115,6 +116,22 @@ bool text_equal(const char *a, const char *b) {
 
 bool text_starts_with(const char *string, const char *prefix) {
     return string && strncmp(string, prefix, strlen(prefix)) == 0;
+}
+
+bool text_starts_with_caseless(const char *string, const char *prefix) {
+    for (; string && *prefix; string++, prefix++)
+        if (tolower((unsigned char)*string) != tolower((unsigned char)*prefix))
+            return false;
+    return string != NULL;
+}
+
+bool text_equal_caseless(const char *a, const char *b) {
+    return a && b ? strlen(a) == strlen(b) && text_starts_with_caseless(a, b) : a == b;
+}
+
+bool text_ends_with_caseless(const char *string, const char *suffix) {
+    return string && strlen(string) >= strlen(suffix) &&
+           text_starts_with_caseless(string + strlen(string) - strlen(suffix), suffix);
 }
 
 bool text_ends_with(const char *string, const char *suffix) {

@@ -31,6 +31,10 @@ bool text_equal(const char *a, const char *b);
 bool text_starts_with(const char *string, const char *prefix);
 bool text_ends_with(const char *string, const char *suffix);
 bool text_contains(const char *string, const char *part);
+// These ignore the case of ASCII letters.
+bool text_equal_caseless(const char *a, const char *b);
+bool text_starts_with_caseless(const char *string, const char *prefix);
+bool text_ends_with_caseless(const char *string, const char *suffix);
 
 // Terminal columns taken by the first `length` bytes: East Asian characters take two.
 size_t text_columns(const char *string, size_t length);

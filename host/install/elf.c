@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "install/bytes.h"
+#include "install/constants.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -15,8 +16,6 @@ enum {
     MOST_ENTRIES = 512, // of any table read here; real libraries have a few dozen
     USUAL_STRING = 256,
     LONGEST_STRING = 256 << 10, // for TensorFlow's RUNPATH
-    LONGEST_CONSTANT = 80,
-    MOST_CONSTANT_BYTES = 8 << 20,
     CLASS_64 = 2,
     BYTE_ORDER_LITTLE = 1,
     TYPE_SHARED = 3,
@@ -218,20 +217,11 @@ static ElfSegment find_rodata(const Elf *elf) {
 }
 
 Strings elf_constants(const Elf *elf, const char *prefix) {
-    Strings found = {0};
     ElfSegment section = find_rodata(elf);
     size_t size = (size_t)MIN_OF(section.size, (uint64_t)MOST_CONSTANT_BYTES);
     char *data = memory_alloc(size + 1);
     bool readable = size && os_reader_read(elf->reader, section.offset, data, size);
-    for (size_t at = 0; readable && at < size && found.count < MOST_ENTRIES; at++) {
-        const char *start = memchr(data + at, prefix[0], size - at);
-        if (!start)
-            break;
-        at = (size_t)(start - data);
-        if ((at == 0 || start[-1] == '\0') && text_starts_with(start, prefix) &&
-            strlen(start) <= LONGEST_CONSTANT)
-            strings_add(elf->arena, &found, start);
-    }
+    Strings found = constants_in(elf->arena, data, readable ? size : 0, prefix);
     free(data);
     return found;
 }

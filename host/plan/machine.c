@@ -74,16 +74,6 @@ static bool crosses_over(const char *entry) {
     return false;
 }
 
-static const char *with_root(Arena *arena, const char *value, const char *root) {
-    Strings pieces = {0};
-    for (const char *mark = strstr(value, "{root}"); mark; mark = strstr(value, "{root}")) {
-        strings_add(arena, &pieces, arena_copy_n(arena, value, (size_t)(mark - value)));
-        value = mark + strlen("{root}");
-    }
-    strings_add(arena, &pieces, value);
-    return strings_join(arena, &pieces, root);
-}
-
 static bool enter_simulator(Arena *arena, const Request *request, InventoryRequest *machine, Error *error) {
     if (!is_offered(arena, "profiles", "--simulate", request->profile, error))
         return false;
@@ -101,7 +91,7 @@ static bool enter_simulator(Arena *arena, const Request *request, InventoryReque
         const char *equals = strchr(*line, '=');
         if (equals)
             environment_set(arena, &made_up, arena_copy_n(arena, *line, (size_t)(equals - *line)),
-                            with_root(arena, equals + 1, machine->root));
+                            arena_replace(arena, equals + 1, "{root}", machine->root));
     }
     environment_set(arena, &made_up, "GPUVET_SIM_FAULTS", strings_join(arena, &request->faults, ","));
     machine->environment = made_up;
