@@ -10,7 +10,7 @@ endif()
 file(GLOB sources CONFIGURE_DEPENDS */*.c)
 file(GLOB platform_sources CONFIGURE_DEPENDS os/${platform}/*.c)
 list(FILTER sources EXCLUDE REGEX "/cli/main\\.c$")
-file(GLOB data CONFIGURE_DEPENDS words/*/*.txt facts/data/* checks/programs/*)
+file(GLOB data CONFIGURE_DEPENDS words/*/*.txt facts/data/* checks/programs/* render/*.css)
 gpuvet_embed(embedded ${data} ${GPUVET_KERNEL_FILES})
 
 # Everything but main, so that the tests can link it. Only os/ may see more than ISO C.

@@ -115,6 +115,7 @@ int command_dispatch(Arena *arena, const Strings *line, Error *error) {
         return help_print(&arguments, name ? command : NULL, error) ? 0 : EXIT_USAGE;
     if (arguments.values[OPTION_VERSION])
         return print_version(&arguments, error) ? 0 : EXIT_USAGE;
+    output_expand_names(&arguments);
     return fits(command, &arguments, &operands, error) ? command->run(&arguments, &operands, error)
                                                        : EXIT_USAGE;
 }

@@ -1,7 +1,7 @@
 // A command: one descriptor in a file cli/command_*.c, listed in cli/command.c.
 #pragma once
 
-#include "cli/options.h"
+#include "cli/output.h"
 #include "result/result.h"
 
 enum {
@@ -10,9 +10,7 @@ enum {
 
 // Every command takes these, without naming them.
 #define COMMON_OPTIONS OPTION_BIT(OPTION_LANG)
-#define REPORT_OPTIONS                                                                                       \
-    (OPTION_BIT(OPTION_JSON) | OPTION_BIT(OPTION_DEVICE) | OPTION_BIT(OPTION_EXPECT) |                       \
-     OPTION_BIT(OPTION_VERBOSE))
+#define REPORT_OPTIONS (OUTPUT_OPTIONS | OPTION_BIT(OPTION_DEVICE) | OPTION_BIT(OPTION_EXPECT))
 #define JUDGING_OPTIONS (OPTION_BIT(OPTION_ONLY) | OPTION_BIT(OPTION_SKIP) | OPTION_BIT(OPTION_STRICT))
 
 typedef struct {

@@ -6,6 +6,7 @@
 #include "os/console.h"
 #include "plan/burn.h"
 #include "render/burn.h"
+#include "result/redact.h"
 #include "result/timeline.h"
 
 #include <stdlib.h>
@@ -19,7 +20,7 @@ enum {
     HIGHEST_MAX_TEMP = 110
 };
 
-// What is shown while the burn-in runs. With "--json -" it goes to standard error.
+// What is shown while the burn-in runs. It goes to standard error when a program reads standard output.
 typedef struct {
     const Arguments *arguments;
     FILE *stream;
@@ -67,6 +68,18 @@ static bool has_new_phase(View *view, const Result *result) {
     return is_new;
 }
 
+static void add_new_notices(const View *view, Page *page, const Result *result) {
+    Result redacted = {0};
+    if (view->arguments->values[OPTION_REDACT])
+        result_redact(result, &redacted);
+    const json_t *notices =
+        timeline_marks(redacted.document ? redacted.document : result->document, "events");
+    for (size_t i = 0; i < json_array_size(notices); i++)
+        if (json_get_int(json_array_get(notices, i), "number", 0) > view->notices_shown)
+            render_burn_notice(page, json_array_get(notices, i));
+    result_free(&redacted);
+}
+
 static void watch(void *context, const Result *result) {
     View *view = context;
     const json_t *notices = timeline_marks(result->document, "events");
@@ -77,9 +90,8 @@ static void watch(void *context, const Result *result) {
     is_due |= is_live ? newest > view->notices_shown : has_new_phase(view, result);
     if (is_due)
         wipe(view, &page);
-    for (size_t i = 0; i < json_array_size(notices); i++)
-        if (json_get_int(json_array_get(notices, i), "number", 0) > view->notices_shown)
-            render_burn_notice(&page, json_array_get(notices, i));
+    if (newest > view->notices_shown)
+        add_new_notices(view, &page, result);
     view->notices_shown = newest;
     if (is_due && is_live)
         draw(view, &page, result);
@@ -110,9 +122,6 @@ static bool read_options(const Arguments *arguments, BurnOptions *options, Error
     if (values[OPTION_MAX_TEMP] && !max_temp_parse(values[OPTION_MAX_TEMP], &options->max_temp))
         return error_set(error, "--max-temp: '%s' is not a whole number of degrees Celsius from %d to %d",
                          values[OPTION_MAX_TEMP], LOWEST_MAX_TEMP, HIGHEST_MAX_TEMP);
-    if (options->journal && !text_equal(options->journal, "-") &&
-        text_equal(options->journal, values[OPTION_JSON]))
-        return error_set(error, "--journal and --json name the same file, %s", options->journal);
     return true;
 }
 
@@ -121,7 +130,7 @@ static bool burn_and_show(const Arguments *arguments, const Request *request, Re
     if (!(read_options(arguments, &options, error) && console_can_deliver(arguments, error)))
         return false;
     View view = {.arguments = arguments,
-                 .stream = text_equal(arguments->values[OPTION_JSON], "-") ? stderr : stdout,
+                 .stream = output_is_text(arguments) ? stdout : stderr,
                  .period = MIN_OF(MAX_OF(options.seconds / LINES, SHORTEST_PERIOD), LONGEST_PERIOD)};
     options.context = &view;
     bool usable = plan_burn(request, &options, result, error);

@@ -59,8 +59,7 @@ const Command command_compare = {
     .operands = "OLD NEW...",
     .most_operands = SIZE_MAX,
     .summary = "say whether a new driver or toolkit changed speed, results or checks",
-    .options = OPTION_BIT(OPTION_JSON) | OPTION_BIT(OPTION_THRESHOLD) | OPTION_BIT(OPTION_STRICT) |
-               OPTION_BIT(OPTION_VERBOSE),
+    .options = OUTPUT_OPTIONS | OPTION_BIT(OPTION_THRESHOLD) | OPTION_BIT(OPTION_STRICT),
     .examples = "gpuvet compare old.json new.json|did the upgrade hurt?\n"
                 "gpuvet compare old-*.json vs new-*.json|several runs a side\n"
                 "gpuvet compare before/ after/|many machines, card by card\n"

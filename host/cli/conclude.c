@@ -2,13 +2,10 @@
 #include "cli/command.h"
 
 #include "cli/console.h"
-#include "render/text.h"
 #include "result/verdict.h"
 
 int command_conclude(const Arguments *arguments, const Result *result, Error *error) {
-    Page page = console_page(arguments);
-    render_text(&page, result);
-    if (console_deliver(arguments, &page, result->document, error))
+    if (output_deliver(arguments, result, true, error))
         return verdict_exit_code(result->verdict);
     // A report that was lost must not end in 0, nor hide a FAIL.
     if (result->verdict != VERDICT_FAIL)

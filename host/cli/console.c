@@ -1,6 +1,7 @@
 #include "cli/console.h"
 
 #include "base/json.h"
+#include "cli/output.h"
 #include "os/clock.h"
 #include "os/console.h"
 #include "os/file.h"
@@ -68,31 +69,24 @@ void console_print_aside(Page *page) {
     page_free(page);
 }
 
-static bool write_json(const char *path, const json_t *json, Error *error) {
-    Text text = {0};
-    json_add_line(&text, json, true);
-    bool written = text_equal(path, "-") ? print(&text, error)
-                                         : os_file_replace(path, text.data, text.length, error) ||
-                                               error_set(error, "cannot write %s: %s", path, error->text);
-    text_free(&text);
-    return written;
-}
-
-bool console_print_json(const json_t *json, Error *error) {
-    return write_json("-", json, error);
+bool console_write(const char *path, const Text *text, Error *error) {
+    return text_equal(path, "-") ? print(text, error)
+                                 : os_file_replace(path, text_string(text), text->length, error) ||
+                                       error_set(error, "cannot write %s: %s", path, error->text);
 }
 
 bool console_can_deliver(const Arguments *arguments, Error *error) {
-    const char *path = arguments->values[OPTION_JSON];
-    return !path || text_equal(path, "-") || os_file_can_replace(path, error) ||
-           error_set(error, "--json: cannot write %s: %s", path, error->text);
+    return output_check(arguments, error);
 }
 
 bool console_deliver(const Arguments *arguments, Page *page, const json_t *json, Error *error) {
     const char *path = arguments->values[OPTION_JSON];
-    // Each is tried whatever becomes of the other, so that a result is lost only when both fail.
-    bool saved = !path || write_json(path, json, error);
+    Text text = {0};
+    json_add_line(&text, json, true);
+    // Each is tried whatever becomes of the other, so that an answer is lost only when both fail.
+    bool saved = !path || console_write(path, &text, error);
     bool printed = text_equal(path, "-") || print(&page->text, error);
+    text_free(&text);
     page_free(page);
     return saved && printed;
 }

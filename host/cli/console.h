@@ -14,11 +14,13 @@ Page console_page_on(const Arguments *arguments, FILE *stream);
 bool console_print(Page *page, Error *error);
 // The same on standard error.
 void console_print_aside(Page *page);
-// Call before long work: whether the file named by --json, if any, can be written.
+// Replaces the file with the text, or prints the text for "-".
+bool console_write(const char *path, const Text *text, Error *error);
+// Call before long work: see output_check.
 bool console_can_deliver(const Arguments *arguments, Error *error);
-// Prints the page, or `json` for "--json -", and saves `json` for "--json FILE". Frees the page.
+// For an answer that is no result. Prints the page, or `json` for "--json -", and saves `json` for "--json
+// FILE". Frees the page.
 bool console_deliver(const Arguments *arguments, Page *page, const json_t *json, Error *error);
-bool console_print_json(const json_t *json, Error *error);
 
 // One line that rewrites itself, and is wiped before anything else is printed. `total` is 0 when unknown.
 void console_progress(const char *activity, size_t done, size_t total);

@@ -2,6 +2,7 @@
 
 #include "base/json.h"
 #include "render/burn.h"
+#include "render/view.h"
 
 static void render_heading(Page *page, const Result *result) {
     const json_t *document = result->document;
@@ -18,9 +19,8 @@ static void render_heading(Page *page, const Result *result) {
     }
 }
 
-void render_text(Page *page, const Result *result) {
+void render_run(Page *page, const Result *result) {
     bool in_full = page->style.verbose || text_equal(json_get_text(result->document, "command"), "info");
-    render_heading(page, result);
     render_stack(page, result);
     render_installs(page, result->document);
     render_entries(page, result, NO_DEVICE);
@@ -32,6 +32,11 @@ void render_text(Page *page, const Result *result) {
     }
     render_entries(page, result, ALL_DEVICES);
     render_burn_statement(page, result);
+}
+
+void render_text(Page *page, const Result *result) {
+    render_heading(page, result);
+    view_of(result).text(page, result);
     page_end_line(page);
     render_verdict(page, result);
 }

@@ -1,6 +1,7 @@
 #include "render/text.h"
 
 #include "base/json.h"
+#include "render/sheet.h"
 
 #include <string.h>
 
@@ -14,15 +15,11 @@ enum {
 typedef LIST_OF(const Entry *) Group;
 
 static void add_status(Page *page, Status status) {
-    static const Tone tones[STATUS_COUNT] = {[STATUS_SKIP] = TONE_FAINT,
-                                             [STATUS_PASS] = TONE_GOOD,
-                                             [STATUS_WARN] = TONE_DOUBTFUL,
-                                             [STATUS_FAIL] = TONE_BAD};
-    page_add(page, tones[status], status_name(status));
+    page_add(page, tone_of_status(status), status_name(status));
     page_tab(page, ID_COLUMN);
 }
 
-static bool holds_up_the_verdict(const Result *result, const Entry *skipped) {
+bool holds_up_the_verdict(const Result *result, const Entry *skipped) {
     LIST_EACH (const Entry, entry, &result->entries)
         if (entry->required && entry->status == STATUS_SKIP &&
             (entry == skipped || text_equal(entry->cause, skipped->id)))

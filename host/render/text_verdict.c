@@ -1,6 +1,7 @@
 #include "render/text.h"
 
 #include "base/json.h"
+#include "render/view.h"
 #include "result/verdict.h"
 
 #include <string.h>
@@ -127,12 +128,20 @@ static Message word_verdict(Page *page, const Result *result) {
     return message;
 }
 
-void render_verdict(Page *page, const Result *result) {
+const char *verdict_of_run(Page *page, const Result *result) {
+    return page_prose(page, word_verdict(page, result));
+}
+
+Tone tone_of_verdict(Verdict verdict) {
     static const Tone tones[VERDICT_COUNT] = {
         [VERDICT_PASS] = TONE_GOOD, [VERDICT_INCOMPLETE] = TONE_DOUBTFUL, [VERDICT_FAIL] = TONE_BAD};
-    page_add(page, tones[result->verdict], verdict_name(result->verdict));
+    return tones[verdict];
+}
+
+void render_verdict(Page *page, const Result *result) {
+    page_add(page, tone_of_verdict(result->verdict), verdict_name(result->verdict));
     if (result_is_simulated(result))
         page_add(page, TONE_DOUBTFUL, " (SIMULATED)");
     page_add(page, TONE_PLAIN, ": ");
-    page_paragraph(page, 0, page_prose(page, word_verdict(page, result)));
+    page_paragraph(page, 0, view_of(result).verdict(page, result));
 }

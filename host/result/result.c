@@ -132,8 +132,12 @@ static json_t *parse_json(const char *bytes, size_t size, Error *error) {
 
 bool result_parse(Result *result, const char *bytes, size_t size, Error *error) {
     result->document = parse_json(bytes, size, error);
-    if (!result->document || !has_known_schema(result->document, error))
-        return false;
+    return result->document && has_known_schema(result->document, error) &&
+           result_adopt(result, result->document, error);
+}
+
+bool result_adopt(Result *result, json_t *document, Error *error) {
+    result->document = document;
     size_t index = 0;
     json_t *item = NULL;
     json_array_foreach (json_object_get(result->document, "devices"), index, item)

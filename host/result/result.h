@@ -47,6 +47,8 @@ void result_require(Result *result, const char *prefix);
 // Reads a saved result, as gpuvet wrote it or as a shell or an editor re-encoded it. Keys that this version
 // does not know are kept. The verdict is the worse of the saved one and the one that the checks give.
 bool result_parse(Result *result, const char *bytes, size_t size, Error *error);
+// Takes over a whole document, whose "verdict" is valid, and makes the lists. Fails on a malformed entry.
+bool result_adopt(Result *result, json_t *document, Error *error);
 // Reads a saved result or a burn-in's journal from a file that the user named; "-" is standard input.
 bool result_read(Result *result, const char *path, Error *error);
 // Whether this version can read a document, or a journal, that begins with these keys.

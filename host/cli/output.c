@@ -1,0 +1,162 @@
+#include "cli/output.h"
+
+#include "base/json.h"
+#include "cli/console.h"
+#include "os/file.h"
+#include "os/path.h"
+#include "os/system.h"
+#include "result/redact.h"
+
+typedef struct {
+    Option option;
+    Format format;
+    const char *path; // "-" is standard output
+} Output;
+
+typedef LIST_OF(Output) Outputs;
+
+static bool is_printed(const Output *output) {
+    return text_equal(output->path, "-");
+}
+
+static const Output *printed_of(const Outputs *outputs) {
+    LIST_EACH (const Output, output, outputs)
+        if (is_printed(output))
+            return output;
+    return NULL;
+}
+
+static void add_output(Arena *arena, Outputs *outputs, Output output) {
+    const Output *printed = printed_of(outputs);
+    if (output.path && !(printed && is_printed(&output) && printed->format == output.format))
+        *LIST_ADD(arena, outputs) = output;
+}
+
+static Outputs outputs_of(const Arguments *arguments) {
+    const char *format = arguments->values[OPTION_FORMAT], *path = arguments->values[OPTION_OUTPUT];
+    Outputs outputs = {0};
+    add_output(arguments->arena, &outputs,
+               (Output){OPTION_JSON, FORMAT_JSON, arguments->values[OPTION_JSON]});
+    add_output(arguments->arena, &outputs,
+               (Output){OPTION_HTML, FORMAT_HTML, arguments->values[OPTION_HTML]});
+    if (path)
+        add_output(arguments->arena, &outputs,
+                   (Output){OPTION_OUTPUT, format ? format_named(format) : format_of_path(path), path});
+    else if (format)
+        add_output(arguments->arena, &outputs, (Output){OPTION_FORMAT, format_named(format), "-"});
+    return outputs;
+}
+
+// Of a file that need not exist yet.
+static const char *full_name(Arena *arena, const char *path) {
+    const char *folder = os_real_path(arena, path_parent(arena, path));
+    const char *name = folder ? path_join(arena, folder, path_name(path)) : path;
+    return text_equal(os_host(arena).os, "Windows") ? arena_lower(arena, name) : name;
+}
+
+static bool is_same_file(Arena *arena, const char *a, const char *b) {
+    if (!a || !b || text_equal(a, "-") || text_equal(b, "-"))
+        return false;
+    OsFileInfo first = os_file_info(a), second = os_file_info(b);
+    if (first.kind == OS_FILE && second.kind == OS_FILE)
+        return first.volume == second.volume && first.index == second.index;
+    return first.kind == OS_MISSING && text_equal(full_name(arena, a), full_name(arena, b));
+}
+
+// A folder's own summary may be kept in it, and be replaced; the results that it sums up may not.
+static bool is_result_in(const Arguments *arguments, const char *folder, const char *path) {
+    Arena *arena = arguments->arena;
+    if (os_file_info(folder).kind != OS_FOLDER ||
+        !is_same_file(arena, path_join(arena, folder, path_name(path)), path))
+        return false;
+    Result result = {0};
+    bool is_input = result_read(&result, path, NULL) &&
+                    !text_equal(json_get_text(result.document, "command"), arguments->words.items[0]);
+    result_free(&result);
+    return is_input;
+}
+
+static bool check_file(const Arguments *arguments, const Output *output, Error *error) {
+    const char *option = option_info(output->option)->name;
+    if (is_same_file(arguments->arena, arguments->values[OPTION_JOURNAL], output->path))
+        return error_set(error, "--journal and %s name the same file, %s", option, output->path);
+    for (size_t i = 1; os_file_info(output->path).kind == OS_FILE && i < arguments->words.count; i++)
+        if (is_same_file(arguments->arena, arguments->words.items[i], output->path) ||
+            is_result_in(arguments, arguments->words.items[i], output->path))
+            return error_set(error, "%s: %s is an input, and would be overwritten", option, output->path);
+    return os_file_can_replace(output->path, error) ||
+           error_set(error, "%s: cannot write %s: %s", option, output->path, error->text);
+}
+
+static bool check_pair(Arena *arena, const Output *first, const Output *second, Error *error) {
+    const char *a = option_info(first->option)->name, *b = option_info(second->option)->name;
+    if (is_printed(first) && is_printed(second))
+        return error_set(error, "%s and %s both ask for standard output; give one of them a file", a, b);
+    return !is_same_file(arena, first->path, second->path) ||
+           error_set(error, "%s and %s name the same file, %s", a, b, second->path);
+}
+
+bool output_check(const Arguments *arguments, Error *error) {
+    Outputs outputs = outputs_of(arguments);
+    LIST_EACH (const Output, output, &outputs) {
+        if (output->format == FORMAT_COUNT)
+            return error_set(error, "--format: '%s' is not one of text, html, md, junit, csv and json",
+                             arguments->values[OPTION_FORMAT]);
+        for (const Output *earlier = outputs.items; earlier < output; earlier++)
+            if (!check_pair(arguments->arena, earlier, output, error))
+                return false;
+        if (!is_printed(output) && !check_file(arguments, output, error))
+            return false;
+    }
+    return true;
+}
+
+bool output_is_text(const Arguments *arguments) {
+    Outputs outputs = outputs_of(arguments);
+    const Output *printed = printed_of(&outputs);
+    return !printed || printed->format == FORMAT_TEXT;
+}
+
+static bool write_output(const Arguments *arguments, const Result *result, const Output *output,
+                         Error *error) {
+    Page page = console_page(arguments);
+    if (!is_printed(output) || output->format != FORMAT_TEXT)
+        page.style = (Style){.verbose = page.style.verbose};
+    render_as(&page, output->format, result);
+    bool written = console_write(output->path, &page.text, error);
+    page_free(&page);
+    return written;
+}
+
+static bool write_outputs(const Arguments *arguments, const Result *result, const Outputs *outputs,
+                          Error *error) {
+    Result redacted = {0};
+    bool written = true;
+    if (arguments->values[OPTION_REDACT]) {
+        result_redact(result, &redacted);
+        result = &redacted;
+    }
+    LIST_EACH (const Output, output, outputs) {
+        Error failure;
+        if (write_output(arguments, result, output, &failure))
+            continue;
+        if (!written)
+            console_error(error);
+        written = error_set(error, "%s", failure.text);
+    }
+    result_free(&redacted);
+    return written;
+}
+
+bool output_deliver(const Arguments *arguments, const Result *result, bool is_fresh, Error *error) {
+    Outputs outputs = outputs_of(arguments);
+    if (!printed_of(&outputs) && (is_fresh || !arguments->values[OPTION_OUTPUT]))
+        add_output(arguments->arena, &outputs, (Output){OPTION_FORMAT, FORMAT_TEXT, "-"});
+    return write_outputs(arguments, result, &outputs, error);
+}
+
+bool output_save(const Arguments *arguments, const Result *result, Format format, const char *path,
+                 Error *error) {
+    Output output = {OPTION_OUTPUT, format, path};
+    return write_outputs(arguments, result, &(Outputs){.items = &output, .count = 1}, error);
+}

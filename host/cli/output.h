@@ -1,0 +1,27 @@
+// Where a command's result goes: standard output, and the files of --json, --html and --output.
+#pragma once
+
+#include "cli/options.h"
+#include "render/format.h"
+
+// Those of every command that gives a result.
+#define OUTPUT_OPTIONS                                                                                       \
+    (OPTION_BIT(OPTION_JSON) | OPTION_BIT(OPTION_HTML) | OPTION_BIT(OPTION_FORMAT) |                         \
+     OPTION_BIT(OPTION_OUTPUT) | OPTION_BIT(OPTION_REDACT) | OPTION_BIT(OPTION_VERBOSE))
+
+// `name` with %h as the host, %t as the time and %% as a percent sign. Whatever the first two hold, they add
+// no folder and nothing that Windows forbids.
+char *output_name(Arena *arena, const char *name, const char *host, const char *time);
+// Applies that to every option that names an output. Call once, so that all get the same time.
+void output_expand_names(Arguments *arguments);
+
+// Call before long work: whether each output can be written, and is neither another one nor an input.
+bool output_check(const Arguments *arguments, Error *error);
+// Whether standard output is for people. If not, progress belongs on standard error.
+bool output_is_text(const Arguments *arguments);
+// Writes each output, whatever becomes of the others. `error` holds the last failure; the others are printed.
+// A fresh result is shown as text even when --output takes the report.
+bool output_deliver(const Arguments *arguments, const Result *result, bool is_fresh, Error *error);
+// Replaces one file with a report, redacted if the arguments say so.
+bool output_save(const Arguments *arguments, const Result *result, Format format, const char *path,
+                 Error *error);
