@@ -46,6 +46,7 @@ CheckRun check_begin(Gpu *gpu, const Job *job, Arena *arena) {
 json_t *check_perform(const Check *check, Gpu *gpu, const Job *job) {
     Arena arena = {0};
     CheckRun run = check_begin(gpu, job, &arena);
+    run.numerics = json_array();
     if (check->suite == SUITE_BENCH)
         gpu->effort = &EFFORT_FULL;
     bool finished = check->place != PLACE_GPU || gpu_open(gpu);
@@ -59,13 +60,17 @@ json_t *check_perform(const Check *check, Gpu *gpu, const Job *job) {
         run.status = gpu->setback.status;
         run.message = gpu->setback.message;
         json_array_clear(run.metrics);
+        json_array_clear(run.numerics);
     }
     json_t *entry = entry_new(check->id, run.status, job->device, &run.message);
     if (run.unjudged)
         json_object_set_new(entry, "unjudged", json_true());
     if (json_array_size(run.metrics))
         json_object_set(entry, "metrics", run.metrics);
+    if (json_array_size(run.numerics))
+        json_object_set(entry, "numerics", run.numerics);
     json_decref(run.metrics);
+    json_decref(run.numerics);
     arena_free(&arena);
     return entry;
 }

@@ -13,7 +13,8 @@ typedef struct {
     Device device; // the GPU as the survey described it; zeroed on the host
     Arena *arena;
     json_t *metrics;
-    Status status; // with `message`, set by check_pass, check_warn or check_fail
+    json_t *numerics; // a list, like `metrics`; only under check_perform
+    Status status;    // with `message`, set by check_pass, check_warn or check_fail
     Message message;
     bool unjudged; // the result is verified, but its speed has no verdict
 } CheckRun;

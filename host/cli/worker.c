@@ -3,6 +3,7 @@
 #include "base/json.h"
 #include "burn/service.h"
 #include "dropin/transfer.h"
+#include "gpu/launch.h"
 #include "plan/steps.h"
 #include "plan/table.h"
 #include "probe/probe_load.h"
@@ -36,7 +37,9 @@ static json_t *answer_check(Arena *arena, Gpu *gpu, const Job *job, const char *
     else if (text_equal(id, STEP_CLOSE) && !gpu_close(gpu))
         entry = entry_new(STEP_CLOSE, gpu->setback.status, job->device, &gpu->setback.message);
     Strings mapped = nv_stack_mapped(arena);
-    return json_pack("{s:o*, s:o}", "entry", entry, "mapped", json_from_strings(&mapped));
+    Strings compilers = launch_compilers(arena, gpu);
+    return json_pack("{s:o*, s:o, s:o}", "entry", entry, "mapped", json_from_strings(&mapped), "kernels",
+                     json_from_strings(&compilers));
 }
 
 bool worker_serve(Arena *arena, Error *error) {
@@ -45,7 +48,7 @@ bool worker_serve(Arena *arena, Error *error) {
         return error_set(error, "%s is for gpuvet's own use; see gpuvet --help", WORKER_COMMAND);
     NvStack nv = {0};
     memcpy(nv.paths, job.paths, sizeof nv.paths);
-    Gpu gpu = {.nv = &nv, .index = job.device, .beat = service_beat};
+    Gpu gpu = {.nv = &nv, .index = job.device, .beat = service_beat, .prefers_nvrtc = job.prefers_nvrtc};
     BurnService burn = {0};
     for (json_t *request = service_next_step(); request; request = service_next_step()) {
         const char *step = json_get_text(request, "step");

@@ -62,11 +62,13 @@ static bool create_program(Gpu *gpu, const char *family, nvrtcProgram *program) 
                       (int)headers.count, headers.items, names.items);
 }
 
-static bool build(Gpu *gpu, nvrtcProgram program, const char *target) {
+static bool build(Gpu *gpu, nvrtcProgram program, KernelImage *image) {
+    const char *target = image->target;
     const Nvrtc *nvrtc = &gpu->nv->nvrtc;
     int major = 0, minor = 0;
     if (!NVRTC_CALL(gpu, nvrtcVersion, &major, &minor))
         return false;
+    snprintf(image->compiler, sizeof image->compiler, "NVRTC %d.%d", major, minor);
     // From 12.9 it starts the driver and keeps results in the user's cache. A cached one would prove nothing.
     bool caches = major * 100 + minor >= 1209;
     const char *options[] = {arena_format(&gpu->arena, "--gpu-architecture=%s", target), "--no-cache"};
@@ -101,6 +103,6 @@ bool compile_family(Gpu *gpu, const char *family, int architecture, KernelImage 
     if (!(gpu_need(gpu, COMPONENT_NVRTC) && choose_target(gpu, architecture, image) &&
           create_program(gpu, family, &program)))
         return false;
-    bool compiled = build(gpu, program, image->target) && take_image(gpu, program, image);
+    bool compiled = build(gpu, program, image) && take_image(gpu, program, image);
     return NVRTC_CALL(gpu, nvrtcDestroyProgram, &program) && compiled;
 }

@@ -6,7 +6,8 @@
 typedef struct {
     const char *data; // for cuModuleLoadData; owned by the Gpu
     size_t size;
-    char target[24]; // "sm_89" for machine code, "compute_86" for PTX
+    char target[24];   // "sm_89" for machine code, "compute_86" for PTX
+    char compiler[24]; // "NVRTC 12.9"
 } KernelImage;
 
 // For `architecture` (89), or for any that this NVRTC knows when it is 0. Gives up if NVRTC knows only newer

@@ -3,6 +3,8 @@
 #include "gpu/conv_engine.h"
 #include "gpu/conv_legacy.h"
 
+#include <string.h>
+
 // How far from a whole number an engine that rounds may land. FP32 leaves errors of about 10^-3 on our data,
 // and a wrong or missing term is an error of 1.
 static const float ROUNDING_SLACK = 0.125F;
@@ -238,22 +240,40 @@ bool conv_measure(Gpu *gpu, ConvSession *session, ElementType type, ConvTensor o
            operation_measure(gpu, &operation, rates) && gpu_release(gpu, mark);
 }
 
+// By either API. Gives up when neither takes the problem.
+static bool choose_algorithm(Gpu *gpu, Conv *conv, double search_seconds, Outcome *outcome,
+                             const char **algorithm) {
+    const ConvProblem *problem = &conv->problem;
+    // Our use of the legacy API knows only these two types.
+    bool has_legacy = problem->type == ELEMENT_FP32 || problem->type == ELEMENT_FP16;
+    if (!(choose_engine(gpu, conv, search_seconds, outcome) &&
+          (conv->engine || !has_legacy || choose_legacy(gpu, conv))))
+        return false;
+    if (!conv->engine && !conv->legacy.found)
+        return gpu_give_up(gpu, message_with("conv.no_algorithm", "type=%s pass=%s",
+                                             element_name(problem->type), conv_pass_name(problem->output)));
+    char name[32];
+    name_algorithm(conv, name, sizeof name);
+    *algorithm = arena_format(&gpu->arena, "%s%s", name,
+                              conv->engine && conv->engine->rounds ? " (Winograd or FFT)" : "");
+    return true;
+}
+
 bool conv_measure_best(Gpu *gpu, ConvSession *session, const ConvProblem *problem, double search_seconds,
                        ConvSpeed *speed) {
     size_t mark = gpu_mark(gpu);
     Conv conv = {.session = session, .problem = *problem};
     Operation operation = operation_of(&conv);
-    // Our use of the legacy API knows only these two types.
-    bool has_legacy = problem->type == ELEMENT_FP32 || problem->type == ELEMENT_FP16;
-    if (!(make_tensors(gpu, &conv, false) && choose_engine(gpu, &conv, search_seconds, &speed->search) &&
-          (conv.engine || !has_legacy || choose_legacy(gpu, &conv))))
-        return false;
-    if (!conv.engine && !conv.legacy.found)
-        return gpu_give_up(gpu, message_with("conv.no_algorithm", "type=%s pass=%s",
-                                             element_name(problem->type), conv_pass_name(problem->output)));
-    char algorithm[32];
-    name_algorithm(&conv, algorithm, sizeof algorithm);
-    speed->algorithm = arena_format(&gpu->arena, "%s%s", algorithm,
-                                    conv.engine && conv.engine->rounds ? " (Winograd or FFT)" : "");
-    return operation_measure(gpu, &operation, &speed->rates) && gpu_release(gpu, mark);
+    return make_tensors(gpu, &conv, false) &&
+           choose_algorithm(gpu, &conv, search_seconds, &speed->search, &speed->algorithm) &&
+           operation_measure(gpu, &operation, &speed->rates) && gpu_release(gpu, mark);
+}
+
+bool conv_run_once(Gpu *gpu, ConvSession *session, const ConvProblem *problem,
+                   const CUdeviceptr tensors[TENSOR_COUNT], const char **algorithm) {
+    Conv conv = {.session = session, .problem = *problem};
+    memcpy(conv.tensors, tensors, sizeof conv.tensors);
+    Outcome outcome;
+    // The graph API's engine has run already, to show that it would.
+    return choose_algorithm(gpu, &conv, 0, &outcome, algorithm) && (conv.engine || queue(gpu, &conv));
 }

@@ -28,5 +28,9 @@ bool conv_measure(Gpu *gpu, ConvSession *session, ElementType type, ConvTensor o
 // when there is none.
 bool conv_measure_best(Gpu *gpu, ConvSession *session, const ConvProblem *problem, double search_seconds,
                        ConvSpeed *speed);
+// Queues one pass over the caller's tensors by cuDNN's first choice among the engines that repeat their bits,
+// and names that. Gives up when there is none.
+bool conv_run_once(Gpu *gpu, ConvSession *session, const ConvProblem *problem,
+                   const CUdeviceptr tensors[TENSOR_COUNT], const char **algorithm);
 // Works the problem's checksum out ahead, for a caller that keeps the CPU's time apart from the search's.
 void conv_derive_ahead(const ConvProblem *problem);

@@ -101,6 +101,17 @@ void conv_reference(const ConvProblem *problem, float *output) {
     }
 }
 
+void conv_forward_reference(const ConvShape *shape, const double *x, const double *w, Reference *y) {
+    size_t channels = (size_t)shape->channels, filters = (size_t)shape->filters;
+    for (size_t index = 0; index < meetings_of(shape); index++) {
+        Meeting meeting;
+        bool is_inside = meeting_at(shape, index, &meeting);
+        for (size_t filter = 0; is_inside && filter < filters; filter++)
+            reference_add_products(&y[meeting.y_pixel * filters + filter], x + meeting.x_pixel * channels,
+                                   w + (filter * taps_of(shape) + meeting.tap) * channels, channels);
+    }
+}
+
 // The checksum is the sum over all meetings of  factor[pixel] x (table[tap] . image[the other pixel]),  where
 // the image is X for the forward pass and Y for the gradients. These two functions make the table and the
 // factors.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "gpu/exact.h"
+#include "gpu/reference.h"
 
 // The three tensors of a layer, packed with channels innermost (NHWC). A pass computes one from the other
 // two.
@@ -46,6 +47,8 @@ ConvProblem conv_dense(ConvShape shape, ElementType type, ConvTensor output, con
 
 // Adds into `output`, which starts as zeros.
 void conv_reference(const ConvProblem *problem, float *output);
+// The same for the forward pass over any numbers.
+void conv_forward_reference(const ConvShape *shape, const double *x, const double *w, Reference *y);
 // Cheaper than the convolution by a factor of the output's channel count.
 uint64_t conv_checksum(const ConvProblem *problem, Weights weights);
 // The share of some members of the batch. The shares add up to the checksum.

@@ -4,6 +4,7 @@
 #include "gpu/gemm_lt.h"
 
 #include <math.h>
+#include <string.h>
 
 // Stands for cublasGemmEx among the numbers of cuBLASLt's choices.
 enum {
@@ -176,6 +177,18 @@ static bool choose(Gpu *gpu, Gemm *gemm, double search_seconds, Outcome *outcome
           contest_hold(gpu, &(Contest){&operation, gemm->count, enter, search_seconds}, outcome)))
         return false;
     return outcome->found || gemm_give_up(gpu, gemm->problem.type);
+}
+
+bool gemm_run_once(Gpu *gpu, const GemmHandles *handles, const GemmProblem *problem,
+                   const CUdeviceptr matrices[MATRIX_COUNT], const char **algorithm) {
+    Gemm gemm = {.handles = handles, .problem = *problem};
+    memcpy(gemm.matrices, matrices, sizeof gemm.matrices);
+    bool ran = false, sound = list_candidates(gpu, &gemm, 1);
+    for (size_t i = 0; sound && !ran && i < gemm.count; i++)
+        sound = enter(gpu, &gemm, i, &ran);
+    if (ran)
+        *algorithm = algorithm_name(gpu, &gemm);
+    return ran || (sound && gemm_give_up(gpu, problem->type));
 }
 
 static bool measure(Gpu *gpu, const GemmHandles *handles, double search_seconds, GemmSpeed *speed) {

@@ -26,7 +26,10 @@ bool gemm_give_up(Gpu *gpu, ElementType type);
 // Small and awkward shapes through both interfaces, every element compared. For FP32 and FP16.
 bool gemm_verify_small(Gpu *gpu, const GemmHandles *handles, ElementType type, uint64_t seed);
 
-// Both give up when the library has no algorithm for the type on this GPU.
+// These give up when the library has no algorithm for the type on this GPU.
+// Queues one product of the caller's matrices by the library's first choice, and names that.
+bool gemm_run_once(Gpu *gpu, const GemmHandles *handles, const GemmProblem *problem,
+                   const CUdeviceptr matrices[MATRIX_COUNT], const char **algorithm);
 // A square product by the library's first choice.
 bool gemm_measure(Gpu *gpu, const GemmHandles *handles, ElementType type, uint64_t seed, GemmSpeed *speed);
 // As large a product as is safe, by the fastest algorithm that a search of `search_seconds` finds.

@@ -63,7 +63,11 @@ bool gpu_close(Gpu *gpu) {
     if (gpu->context && gpu->nv->driver.cuDevicePrimaryCtxRelease_v2)
         clean &= DRIVER_CALL(gpu, cuDevicePrimaryCtxRelease_v2, gpu->device);
     arena_free(&gpu->arena);
-    *gpu = (Gpu){.nv = gpu->nv, .index = gpu->index, .beat = gpu->beat, .setback = gpu->setback};
+    *gpu = (Gpu){.nv = gpu->nv,
+                 .index = gpu->index,
+                 .beat = gpu->beat,
+                 .prefers_nvrtc = gpu->prefers_nvrtc,
+                 .setback = gpu->setback};
     return clean;
 }
 

@@ -15,11 +15,12 @@
 typedef struct Gpu Gpu;
 typedef bool (*GpuRelease)(Gpu *gpu, void *resource);
 
-// The owner sets the first three members of a zeroed Gpu.
+// The owner sets the first four members of a zeroed Gpu.
 struct Gpu {
     NvStack *nv;
     int index;
     void (*beat)(void); // called whenever work has finished
+    bool prefers_nvrtc; // see launch_find
 
     const struct Effort *effort; // see gpu/timing.h
 

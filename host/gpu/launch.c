@@ -8,7 +8,7 @@ enum {
 };
 
 struct GpuModule {
-    const char *family;
+    const char *family, *compiler;
     CUmodule module;
 };
 
@@ -19,32 +19,54 @@ static bool is_unsuitable_image(CUresult status) {
            status == CUDA_ERROR_JIT_COMPILER_NOT_FOUND || status == CUDA_ERROR_JIT_COMPILATION_DISABLED;
 }
 
-static bool load_family(Gpu *gpu, const char *family, CUmodule *module) {
-    const Driver *driver = &gpu->nv->driver;
-    CUresult status = driver->cuModuleLoadData(
-        module, embedded_find(arena_format(&gpu->arena, "kernels/%s.fatbin", family))->data);
-    if (is_unsuitable_image(status) && gpu->nv->paths[COMPONENT_NVRTC]) {
-        KernelImage image;
-        if (!compile_family(gpu, family, gpu->architecture, &image))
-            return false;
-        status = driver->cuModuleLoadData(module, image.data);
-    }
+static bool try_to_load(Gpu *gpu, bool from_source, struct GpuModule *loaded, CUresult *status) {
+    KernelImage image = {
+        .data = embedded_find(arena_format(&gpu->arena, "kernels/%s.fatbin", loaded->family))->data,
+        .compiler = KERNELS_BUILT_IN};
+    if (from_source && !compile_family(gpu, loaded->family, gpu->architecture, &image))
+        return false;
+    loaded->compiler = arena_copy(&gpu->arena, image.compiler);
+    *status = gpu->nv->driver.cuModuleLoadData(&loaded->module, image.data);
+    return true;
+}
+
+static bool load_family(Gpu *gpu, struct GpuModule *loaded) {
+    bool has_nvrtc = gpu->nv->paths[COMPONENT_NVRTC], source_first = has_nvrtc && gpu->prefers_nvrtc;
+    CUresult status = CUDA_SUCCESS;
+    if (!try_to_load(gpu, source_first, loaded, &status) ||
+        (is_unsuitable_image(status) && has_nvrtc && !try_to_load(gpu, !source_first, loaded, &status)))
+        return false;
     if (is_unsuitable_image(status))
         return gpu_give_up(gpu, message_with("launch.no_image", "error=%s", driver_error_name((int)status)));
     return gpu_called(gpu, COMPONENT_DRIVER, "cuModuleLoadData", (int)status);
 }
 
-bool launch_find(Gpu *gpu, const char *family, const char *name, CUfunction *kernel) {
-    CUmodule module = NULL;
-    LIST_EACH (struct GpuModule, loaded, &gpu->modules)
+static struct GpuModule module_of(const Gpu *gpu, const char *family) {
+    LIST_EACH (const struct GpuModule, loaded, &gpu->modules)
         if (text_equal(loaded->family, family))
-            module = loaded->module;
-    if (!module) {
-        if (!load_family(gpu, family, &module))
+            return *loaded;
+    return (struct GpuModule){.family = family};
+}
+
+bool launch_find(Gpu *gpu, const char *family, const char *name, CUfunction *kernel) {
+    struct GpuModule loaded = module_of(gpu, family);
+    if (!loaded.module) {
+        if (!load_family(gpu, &loaded))
             return false;
-        *LIST_ADD(&gpu->arena, &gpu->modules) = (struct GpuModule){family, module};
+        *LIST_ADD(&gpu->arena, &gpu->modules) = loaded;
     }
-    return DRIVER_CALL(gpu, cuModuleGetFunction, kernel, module, name);
+    return DRIVER_CALL(gpu, cuModuleGetFunction, kernel, loaded.module, name);
+}
+
+const char *launch_compiler(const Gpu *gpu, const char *family) {
+    return module_of(gpu, family).compiler;
+}
+
+Strings launch_compilers(Arena *arena, const Gpu *gpu) {
+    Strings compilers = {0};
+    LIST_EACH (const struct GpuModule, loaded, &gpu->modules)
+        strings_add_once(arena, &compilers, loaded->compiler);
+    return compilers;
 }
 
 static bool unload(Gpu *gpu, void *module) {

@@ -8,8 +8,13 @@ typedef struct {
 } Grid;
 
 // The kernel `name` of kernels/FAMILY.cu. Where the driver cannot load the embedded image, NVRTC compiles the
-// embedded source; without NVRTC it gives up.
+// embedded source; without NVRTC it gives up. With `prefers_nvrtc` the two are tried the other way round.
 bool launch_find(Gpu *gpu, const char *family, const char *name, CUfunction *kernel);
+// What built a family that launch_find has loaded: KERNELS_BUILT_IN, or such as "NVRTC 12.9".
+#define KERNELS_BUILT_IN "built-in"
+const char *launch_compiler(const Gpu *gpu, const char *family);
+// The same for all of them, each once.
+Strings launch_compilers(Arena *arena, const Gpu *gpu);
 // From an image that the caller compiled. It stays loaded until gpu_release.
 bool launch_find_in(Gpu *gpu, const KernelImage *image, const char *name, CUfunction *kernel);
 bool launch_unload_all(Gpu *gpu);

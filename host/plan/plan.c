@@ -70,14 +70,20 @@ static bool explains_a_skip(const Plan *plan, const Finding *finding) {
     return false;
 }
 
+static bool is_subject(const Plan *plan, const char *id) {
+    bool is_installs = id_within(id, "toolkit") || id_within(id, "runtime") || id_within(id, "cublas") ||
+                       id_within(id, "cudnn");
+    return plan->scope.suite == SUITE_CHECK || id_within(id, "driver") || id_within(id, "device") ||
+           (plan->request->is_about_install && is_installs);
+}
+
 static bool is_shown(const Plan *plan, const Finding *finding) {
     bool on_our_device = finding->device == NO_DEVICE;
     LIST_EACH (const Device, device, &plan->devices)
         on_our_device |= device->index == finding->device;
     // A benchmark is about the card, and the libraries' findings matter only where they keep one from
     // running.
-    if (plan->scope.suite != SUITE_CHECK && !id_within(finding->id, "driver") &&
-        !id_within(finding->id, "device"))
+    if (!is_subject(plan, finding->id))
         return on_our_device && explains_a_skip(plan, finding);
     if (!plan->scope.shows_all_findings)
         return on_our_device && (text_equal(finding->id, "driver.init") ||
@@ -115,6 +121,9 @@ static json_t *run_checks(Plan *plan) {
     strings_sort(&aftermath.mapped);
     result_apply(plan->result, EVENT_UPDATE,
                  json_pack("{s:o}", "mapped", json_from_strings(&aftermath.mapped)), NULL);
+    if (aftermath.kernels.count)
+        result_apply(plan->result, EVENT_UPDATE,
+                     json_pack("{s:o}", "kernels", json_from_strings(&aftermath.kernels)), NULL);
     return aftermath.closings;
 }
 
@@ -144,6 +153,19 @@ static void record_obstacle(Plan *plan) {
     result_apply(plan->result, EVENT_CHECK, entry, NULL);
 }
 
+// No benchmark calls the Runtime, which is part of an install all the same.
+static Checks with_runtime_checks(Arena *arena, const Checks *offered) {
+    Checks checks = {0};
+    size_t next = 0;
+    for (size_t i = 0; check_at(i); i++) {
+        bool is_offered = next < offered->count && offered->items[next] == check_at(i);
+        next += is_offered;
+        if (is_offered || id_within(check_at(i)->id, "runtime"))
+            *LIST_ADD(arena, &checks) = check_at(i);
+    }
+    return checks;
+}
+
 static bool carry_out(const Request *request, Scope scope, Result *result, Error *error) {
 
     double started = os_seconds();
@@ -151,9 +173,13 @@ static bool carry_out(const Request *request, Scope scope, Result *result, Error
     Survey *survey = &plan.survey;
     start_result(&plan);
     Checks offered = scope.runs_checks ? suite_checks(&survey->arena, scope.suite) : (Checks){0};
+    if (request->is_about_install)
+        offered = with_runtime_checks(&survey->arena, &offered);
     plan.checks = selection_checks(&survey->arena, &request->selection, &offered);
-    Components wanted = selection_components(&request->selection, &plan.checks, scope.suite == SUITE_CHECK) |
-                        (scope.sequel ? scope.sequel->wanted : 0);
+    Components wanted =
+        selection_components(&request->selection, &plan.checks, is_subject(&plan, "toolkit")) |
+        (request->is_about_install ? COMPONENT_BIT(COMPONENT_NVRTC) : 0) |
+        (scope.sequel ? scope.sequel->wanted : 0);
     bool usable =
         selection_validate(&request->selection, &offered, error) &&
         expect_validate(&request->expectations, error) &&

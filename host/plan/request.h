@@ -18,6 +18,9 @@ typedef struct {
     double timeout;       // seconds; 0 leaves each step its own
     uint64_t seed;
     bool strict;
+    // For bench: the install is on trial, and not the card alone. So it is diagnosed as for check, its
+    // Runtime is run, and its NVRTC compiles our kernels.
+    bool is_about_install;
     const char *profile; // of the simulator; NULL for this machine
     Strings faults;
     const char *root; // of a made-up file tree to diagnose; NULL for this machine's

@@ -58,14 +58,18 @@ json_t *schedule_mishap(Arena *arena, const Worker *worker, WorkerState state, c
     return entry_new(id, state == WORKER_LOST ? STATUS_SKIP : STATUS_FAIL, device, &message);
 }
 
+static void gather(Arena *arena, const Worker *worker, const char *key, Strings *all) {
+    Strings answered = json_get_strings(arena, worker_answer(worker), key);
+    LIST_EACH (const char *, item, &answered)
+        strings_add_once(arena, all, *item);
+}
+
 static json_t *entry_of(Schedule *schedule, const Lane *lane, WorkerState state) {
     Arena *arena = &schedule->survey->arena;
     const Worker *worker = *lane->worker;
     if (state == WORKER_IDLE) {
-        Strings mapped = json_get_strings(arena, worker_answer(worker), "mapped");
-        LIST_EACH (const char *, path, &mapped)
-            if (!strings_contain(&schedule->aftermath.mapped, *path))
-                strings_add(arena, &schedule->aftermath.mapped, *path);
+        gather(arena, worker, "mapped", &schedule->aftermath.mapped);
+        gather(arena, worker, "kernels", &schedule->aftermath.kernels);
         return json_incref(json_object_get(worker_answer(worker), "entry"));
     }
     return schedule_mishap(arena, worker, state, lane->step, lane->device);

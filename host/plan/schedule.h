@@ -8,6 +8,7 @@
 typedef struct {
     json_t *closings; // an entry for each GPU that could not be given back; a JSON array
     Strings mapped;   // NVIDIA's files that any of the workers had loaded
+    Strings kernels;  // what built the kernels that they had loaded
 } Aftermath;
 
 // Ends every task, by a crash, a time-out or an interrupt if need be, and leaves no worker and no file

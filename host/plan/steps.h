@@ -1,5 +1,6 @@
 // The steps that a plan asks of its workers, and cli/worker.c carries out. Any other step is a check's id,
-// and is answered with {"entry", "mapped"}: the check's entry, and NVIDIA's files in the worker.
+// and is answered with {"entry", "mapped", "kernels"}: the check's entry, NVIDIA's files in the worker, and
+// what built the kernels that it has loaded.
 #pragma once
 
 // Input: a component's name. Answer: {"probe", "devices"}.

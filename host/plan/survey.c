@@ -159,6 +159,7 @@ json_t *survey_stack(const Survey *survey) {
 Job survey_job(const Survey *survey) {
     Job job = {.cudnn_include_folder = survey->inventory.cudnn_include_folder,
                .seed = survey->request->seed,
+               .prefers_nvrtc = survey->request->is_about_install,
                .device = NO_DEVICE};
     for (Component component = 0; component < COMPONENT_COUNT; component++)
         job.paths[component] = survey->inventory.chosen[component].path;

@@ -49,6 +49,9 @@
     X(bench_conv_fp16)                                                                                       \
     X(bench_conv_bf16)                                                                                       \
     X(bench_conv_tf32)                                                                                       \
+    X(bench_kernel_numerics)                                                                                 \
+    X(bench_cublas_numerics)                                                                                 \
+    X(bench_cudnn_numerics)                                                                                  \
     X(bench_peers)                                                                                           \
     X(bench_all_links)
 

@@ -15,6 +15,7 @@ json_t *job_to_json(const Job *job) {
     json_object_update_new(json, json_pack("{s:O*, s:b, s:b, s:b}", "devices", job->devices, "has_battery",
                                            job->has_battery, "on_battery", job->on_battery, "is_virtual",
                                            job->is_virtual));
+    json_object_set_new(json, "prefers_nvrtc", json_boolean(job->prefers_nvrtc));
     json_t *environment = json_array();
     LIST_EACH (const char *, entry, &job->user_environment.entries)
         json_array_append_new(environment, json_from_bytes(*entry));
@@ -29,6 +30,7 @@ Job job_from_json(Arena *arena, const json_t *json) {
         .folder = json_to_bytes(arena, json_object_get(json, "folder")),
         .seed = (uint64_t)json_integer_value(json_object_get(json, "seed")),
         .devices = json_incref(json_object_get(json, "devices")),
+        .prefers_nvrtc = json_get_flag(json, "prefers_nvrtc"),
         .has_battery = json_get_flag(json, "has_battery"),
         .on_battery = json_get_flag(json, "on_battery"),
         .is_virtual = json_get_flag(json, "is_virtual"),

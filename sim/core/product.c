@@ -10,6 +10,7 @@
 #include "core/strike.h"
 #include "core/violation.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -97,6 +98,20 @@ static double as_accumulated(const SimProduct *product, double sum) {
     return product->left.format == SIM_FP8 && fabs(sum) > 0x1p13 ? 2 * trunc(sum / 2) : sum;
 }
 
+static double cut_to_bits(double value, int bits) {
+    int exponent = 0;
+    double fraction = frexp(value, &exponent);
+    return ldexp(trunc(ldexp(fraction, bits)), exponent - bits);
+}
+
+// Whole numbers stay as they are, so that only work which rounds shows it.
+static void round_as_cuda_13(const SimProduct *product, double *sums, size_t count, int gpu) {
+    bool is_coarse = sim_fault(SIM_FAULT_CUDA13_COARSE, gpu);
+    for (size_t i = 0; (is_coarse || product->output.format == SIM_FP32) && i < count; i++)
+        if (sums[i] != trunc(sums[i]))
+            sums[i] = cut_to_bits(sums[i], is_coarse ? 6 : FLT_MANT_DIG);
+}
+
 static char *compute(const SimProduct *product, int gpu) {
     bool is_coarse = product->output.format != SIM_FP32 || sim_fault(SIM_FAULT_COARSE_WINOGRAD, gpu);
     size_t count = element_count(&product->output);
@@ -110,6 +125,8 @@ static char *compute(const SimProduct *product, int gpu) {
         sums[i] =
             product->alpha * as_accumulated(product, sums[i]) + (addend ? product->beta * addend[i] : 0);
     }
+    if (product->cuda >= SIM_CUDA_13)
+        round_as_cuda_13(product, sums, count, gpu);
     char *output = sim_allocate(count * element_size(&product->output));
     sim_encode(product->output.format, output, sums, count);
     free(addend);
@@ -118,8 +135,8 @@ static char *compute(const SimProduct *product, int gpu) {
 }
 
 static const char *recall_or_compute(const SimWork *work, const SimProduct *product) {
-    double settings[] = {product->operation, product->arithmetic, product->output.format, product->alpha,
-                         product->beta};
+    double settings[] = {product->operation, product->arithmetic, product->output.format,
+                         product->alpha,     product->beta,       product->cuda};
     uint64_t key = sim_hash(sim_hash(0, settings, sizeof settings), &product->shape, sizeof product->shape);
     key = take_in(work, take_in(work, key, &product->left), &product->right);
     if (product->beta != 0)
@@ -199,6 +216,8 @@ static double operations_per_second(const SimProduct *product, int gpu) {
     SimFormat format = product->left.format;
     double rate = format == SIM_FP32 && sim_gpu(gpu)->major < 8 ? 128 : per_clock[format];
     double slowdown = (1 + product->handicap) * (sim_fault(SIM_FAULT_SLOW_COMPUTE, gpu) ? 4 : 1);
+    if (product->cuda >= SIM_CUDA_13 && sim_fault(SIM_FAULT_CUDA13_SLOW, gpu))
+        slowdown *= 1.2;
     return BEST_SHARE * rate * SIM_SM_COUNT * sim_core_hertz(gpu) / slowdown;
 }
 

@@ -1,5 +1,6 @@
 // The work behind cuBLAS and cuDNN: output = alpha * (left, right combined) + beta * addend.
-// Sums are made in FP64, and rounded once, to the output's format.
+// Sums are made in FP64, and rounded once, to the output's format. The libraries of CUDA 13 cut an FP32
+// output off instead, so that two toolkits give different bits, as real ones may.
 #pragma once
 
 #include "core/convolution.h"
@@ -34,6 +35,7 @@ typedef struct {
     SimArithmetic arithmetic;
     SimMatrix left, right, addend, output;
     SimConvolution shape;
+    int cuda; // that the library was built for, as in 12080
     double alpha, beta;
     double handicap; // the algorithm takes this much longer than the library's fastest: 0.25 for a quarter
     bool is_fastest; // of those that the library offers, and never its first choice

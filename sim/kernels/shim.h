@@ -28,6 +28,12 @@ extern "C" {
 #define __expf(x) sim_device_special(__builtin_exp(x))
 #define __fdividef(x, y) sim_device_special((double)(x) / (y))
 #define rsqrtf(x) sim_device_special(1 / __builtin_sqrt(x))
+#define expf(x) sim_device_special(__builtin_exp(x))
+#define logf(x) sim_device_special(__builtin_log(x))
+#define sinf(x) sim_device_special(__builtin_sin(x))
+#define tanhf(x) sim_device_special(__builtin_tanh(x))
+#define erff(x) sim_device_special(__builtin_erf(x))
+#define powf(x, y) sim_device_special(__builtin_pow(x, y))
 #define __syncthreads sim_device_barrier
 #define sm_id sim_device_sm
 #define sm_cycles sim_device_cycles

@@ -104,6 +104,7 @@ cudnnStatus_t cudnn_launch(cudnnHandle_t handle, const CudnnProblem *problem,
                                   .format = cudnn_format(tensor->type)};
     }
     how.operation = problem->operation;
+    how.cuda = sim_release.cuda;
     how.shape = shape_of(problem);
     how.left = matrices[roles[how.operation].left];
     how.right = matrices[roles[how.operation].right];

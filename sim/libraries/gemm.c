@@ -104,6 +104,7 @@ cublasStatus_t gemm_launch(const GemmProblem *problem, const GemmTypes *types, c
     if (!data->alpha || !data->beta || !data->a || !data->b || !data->d)
         return CUBLAS_STATUS_INVALID_VALUE;
     how.operation = SIM_GEMM;
+    how.cuda = sim_release.cuda;
     how.arithmetic = gemm_flags(types) & FLAG(INPUT_TF32) ? SIM_TF32 : SIM_EXACT;
     how.alpha = scalar(types, data->alpha);
     how.beta = scalar(types, data->beta);
