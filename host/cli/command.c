@@ -1,7 +1,10 @@
 #include "cli/command.h"
 
 #include "base/about.h"
+#include "cli/complete.h"
 #include "cli/console.h"
+#include "cli/help.h"
+#include "cli/manual.h"
 #include "os/language.h"
 #include "os/path.h"
 #include "os/system.h"
@@ -19,7 +22,7 @@ const Command *command_at(size_t index) {
     return index < COUNT_OF(commands) ? commands[index] : NULL;
 }
 
-static const Command *command_named(const char *name) {
+const Command *command_named(const char *name) {
     for (size_t i = 0; i < COUNT_OF(commands); i++)
         if (text_equal(commands[i]->name, name))
             return commands[i];
@@ -92,6 +95,10 @@ bool command_choose_language(const Arguments *arguments, Error *error) {
 int command_dispatch(Arena *arena, const Strings *line, Error *error) {
     Arguments arguments = {.arena = arena, .line = line};
     follow_system_language(arena);
+    if (line->count == 3 && text_equal(line->items[1], COMPLETE_COMMAND))
+        return complete_print(arena, line->items[2], error) ? 0 : EXIT_USAGE;
+    if (line->count == 2 && text_equal(line->items[1], MANUAL_COMMAND))
+        return manual_print(error) ? 0 : EXIT_USAGE;
     const Command *dropin = dropin_called(arena, line);
     if (dropin)
         return dropin->run(&arguments, &arguments.words, error);

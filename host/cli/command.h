@@ -28,6 +28,8 @@ typedef struct {
 
 // The first is the one that runs when none is named. NULL past the last.
 const Command *command_at(size_t index);
+// NULL for an unknown name.
+const Command *command_named(const char *name);
 // The drop-in that a program of this name stands for: "bin/deviceQuery.exe". NULL for any other name.
 const Command *command_of_program(Arena *arena, const char *program);
 // Reads the command line, and runs what it asks for.
@@ -41,6 +43,3 @@ typedef bool (*PlanFunction)(const Request *request, Result *result, Error *erro
 int command_examine(const Arguments *arguments, const char *name, PlanFunction plan, Error *error);
 // Prints and saves the result of a run, and gives the exit code.
 int command_conclude(const Arguments *arguments, const Result *result, Error *error);
-
-// For `command`, or for the whole program when it is NULL.
-bool help_print(const Arguments *arguments, const Command *command, Error *error);

@@ -2,6 +2,7 @@
 #include "cli/command.h"
 
 #include "cli/console.h"
+#include "cli/help.h"
 #include "dropin/device_query.h"
 #include "os/console.h"
 #include "plan/dropin.h"

@@ -1,4 +1,4 @@
-#include "cli/command.h"
+#include "cli/help.h"
 
 #include "burn/workload.h"
 #include "cli/console.h"
@@ -25,35 +25,39 @@ static void add_row(Page *page, const char *term, size_t column, const char *tex
     page_paragraph(page, column, text);
 }
 
-static const char *synopsis(Page *page, const Command *command) {
-    return command->operands ? arena_format(&page->arena, "%s %s", command->name, command->operands)
-                             : command->name;
+const char *help_synopsis(Arena *arena, const Command *command) {
+    return command->operands ? arena_format(arena, "%s %s", command->name, command->operands) : command->name;
+}
+
+const char *help_option_term(Arena *arena, Option option) {
+    const OptionInfo *info = option_info(option);
+    const char *term =
+        info->short_name ? arena_format(arena, "%s, %s", info->short_name, info->name) : info->name;
+    if (info->takes == TAKES_OPTIONAL)
+        return arena_format(arena, "%s[=%s]", term, info->value_name);
+    return info->takes == TAKES_NOTHING ? term : arena_format(arena, "%s %s", term, info->value_name);
+}
+
+HelpRows help_rows(Arena *arena, const char *lines) {
+    Strings each = strings_split(arena, lines, '\n');
+    HelpRows rows = {0};
+    LIST_EACH (const char *, line, &each) {
+        const char *bar = strrchr(*line, '|');
+        *LIST_ADD(arena, &rows) = (HelpRow){arena_copy_n(arena, *line, (size_t)(bar - *line)), bar + 1};
+    }
+    return rows;
 }
 
 static void add_options(Page *page, OptionSet wanted) {
-    for (Option option = 0; option < OPTION_COUNT; option++) {
-        const OptionInfo *info = option_info(option);
-        if (!info->help || !((wanted | COMMON_OPTIONS) & OPTION_BIT(option)))
-            continue;
-        const char *term = info->short_name
-                               ? arena_format(&page->arena, "%s, %s", info->short_name, info->name)
-                               : info->name;
-        if (info->takes == TAKES_OPTIONAL)
-            term = arena_format(&page->arena, "%s[=%s]", term, info->value_name);
-        else if (info->takes != TAKES_NOTHING)
-            term = arena_format(&page->arena, "%s %s", term, info->value_name);
-        add_row(page, term, TEXT_COLUMN, info->help);
-    }
+    for (Option option = 0; option < OPTION_COUNT; option++)
+        if (option_info(option)->help && ((wanted | COMMON_OPTIONS) & OPTION_BIT(option)))
+            add_row(page, help_option_term(&page->arena, option), TEXT_COLUMN, option_info(option)->help);
 }
 
-// `rows` holds lines of "term|text".
-static void add_rows(Page *page, const char *rows, size_t column, size_t most) {
-    Strings lines = strings_split(&page->arena, rows, '\n');
-    for (size_t i = 0; i < MIN_OF(lines.count, most); i++) {
-        const char *bar = strrchr(lines.items[i], '|');
-        add_row(page, arena_copy_n(&page->arena, lines.items[i], (size_t)(bar - lines.items[i])), column,
-                bar + 1);
-    }
+static void add_rows(Page *page, const char *lines, size_t column, size_t most) {
+    HelpRows rows = help_rows(&page->arena, lines);
+    for (size_t i = 0; i < MIN_OF(rows.count, most); i++)
+        add_row(page, rows.items[i].term, column, rows.items[i].text);
 }
 
 static void add_check_ids(Page *page, Suite suite) {
@@ -77,7 +81,7 @@ static void add_overview(Page *page) {
                    "It changes nothing.");
     add_heading(page, "Commands (`gpuvet COMMAND --help` tells more)");
     for (size_t i = 0; command_at(i); i++)
-        add_row(page, synopsis(page, command_at(i)), TEXT_COLUMN, command_at(i)->summary);
+        add_row(page, help_synopsis(&page->arena, command_at(i)), TEXT_COLUMN, command_at(i)->summary);
     add_heading(page, "Options of check");
     add_options(page, command_at(0)->options | OPTION_BIT(OPTION_HELP) | OPTION_BIT(OPTION_VERSION));
     add_heading(page, "Examples");
@@ -91,8 +95,8 @@ static void add_overview(Page *page) {
 
 static void add_command(Page *page, const Command *command) {
     page_paragraph(page, 0,
-                   arena_format(&page->arena, "Usage: gpuvet %s [OPTIONS]\n%s", synopsis(page, command),
-                                command->summary));
+                   arena_format(&page->arena, "Usage: gpuvet %s [OPTIONS]\n%s",
+                                help_synopsis(&page->arena, command), command->summary));
     add_heading(page, "Options");
     add_rows(page, command->own_flags, TEXT_COLUMN, SIZE_MAX);
     add_options(page, command->options);

@@ -75,7 +75,7 @@ const OptionInfo *option_info(Option option) {
     return &options[option];
 }
 
-static Option option_named(const char *name) {
+Option option_named(const char *name) {
     Option option = 0;
     while (option < OPTION_COUNT && !text_equal(options[option].name, name) &&
            !text_equal(options[option].short_name, name))

@@ -74,6 +74,8 @@ typedef struct {
 } OptionInfo;
 
 const OptionInfo *option_info(Option option);
+// OPTION_COUNT for an unknown name.
+Option option_named(const char *name);
 
 typedef struct {
     Arena *arena;

@@ -14,6 +14,8 @@ mingw        | have x86_64-w64-mingw32-gcc | gcc-mingw-w64-x86-64-win32 | mingw6
 libfuzzer    | have_libfuzzer                             | clang libclang-rt-dev | clang compiler-rt | clang compiler-rt
 mingw-c++    | have x86_64-w64-mingw32-g++ | g++-mingw-w64-x86-64-win32 | mingw64-gcc-c++ | mingw-w64-gcc
 wine         | have wineserver                            | wine wine64      | wine            | wine
+dpkg         | have dpkg-deb                              | dpkg             | dpkg            | dpkg
+zip          | have zip                                   | zip              | zip             | zip
 zsh          | have zsh                                   | zsh              | zsh             | zsh
 fish         | have fish                                  | fish             | fish            | fish
 clang-format | have clang-format                          | clang-format     | clang-tools-extra | clang

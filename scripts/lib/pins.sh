@@ -39,3 +39,6 @@ cmake_wheels='cmake==3.31.6'
 
 linters_title='ruff and mypy'
 linters_wheels='ruff==0.6.9 mypy==1.11.2 mypy-extensions==1.0.0 typing-extensions==4.12.2'
+
+sysroot_title='glibc 2.28, for the packages (25 MB)'
+sysroot_conda='sysroot_linux-64=2.28'
