@@ -1,6 +1,12 @@
 # The made-up machines. Each one's tree, its row in profiles.tsv and its GPUs all follow from its entry here.
 
-set(sim_driver 580.65.06)
+if(WIN32)
+  set(sim_driver 580.88)
+  set(sim_old_driver 472.12)
+else()
+  set(sim_driver 580.65.06)
+  set(sim_old_driver 470.256.02)
+endif()
 set(sim_driver_cuda 13000)
 
 # The PCI device ids lie in their generation's range, and belong to no real card.

@@ -4,6 +4,7 @@
 #include "os/path.h"
 #include "os/system.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static const char *simulator_folder(Arena *arena, Error *error) {
@@ -33,7 +34,8 @@ bool simulator_offers(Arena *arena, const char *kind, Offers *offers, Error *err
     LIST_EACH (const char *, line, &lines) {
         Strings fields = strings_split(arena, *line, '\t');
         if (fields.count >= 2)
-            *LIST_ADD(arena, offers) = (Offer){fields.items[0], fields.items[1]};
+            *LIST_ADD(arena, offers) = (Offer){fields.items[0], fields.items[1],
+                                               fields.count > 2 ? strtol(fields.items[2], NULL, 10) : 0};
     }
     return true;
 }
@@ -49,12 +51,21 @@ static bool is_offered(Arena *arena, const char *kind, const char *option, const
                                                       option, name, kind, strings_join(arena, &names, ", "));
 }
 
-static bool validate_faults(Arena *arena, const char *root, const Strings *faults, Error *error) {
+static bool has_gpu(Arena *arena, const char *profile, long gpu) {
+    Offers offers = {0};
+    simulator_offers(arena, "profiles", &offers, &(Error){""});
+    LIST_EACH (Offer, offer, &offers)
+        if (text_equal(offer->name, profile))
+            return gpu < offer->gpu_count;
+    return false;
+}
+
+static bool validate_faults(Arena *arena, const char *profile, const Strings *faults, Error *error) {
     LIST_EACH (const char *, fault, faults) {
         const char *gpu = strchr(*fault, '@');
         if (gpu && (!gpu[1] || gpu[1 + strspn(gpu + 1, "0123456789")]))
             return error_set(error, "--inject: in '%s', @ must be followed by a GPU's number", *fault);
-        if (gpu && os_file_info(arena_format(arena, "%s/dev/nvidia%s", root, gpu + 1)).kind == OS_MISSING)
+        if (gpu && !has_gpu(arena, profile, strtol(gpu + 1, NULL, 10)))
             return error_set(error, "--inject: in '%s', this profile has no GPU %s", *fault, gpu + 1);
         if (!is_offered(arena, "faults", "--inject", arena_copy_n(arena, *fault, strcspn(*fault, "@")),
                         error))
@@ -80,7 +91,7 @@ static bool enter_simulator(Arena *arena, const Request *request, InventoryReque
     machine->root =
         path_join(arena, path_join(arena, simulator_folder(arena, error), "profiles"), request->profile);
     Strings lines;
-    if (!validate_faults(arena, machine->root, &request->faults, error) ||
+    if (!validate_faults(arena, request->profile, &request->faults, error) ||
         !read_lines(arena, path_join(arena, machine->root, "environment"), &lines, error))
         return false;
     Environment made_up = {0};

@@ -10,6 +10,7 @@ bool machine_choose(Arena *arena, const Request *request, InventoryRequest *mach
 
 typedef struct {
     const char *name, *description;
+    long gpu_count; // of a profile
 } Offer;
 typedef LIST_OF(Offer) Offers;
 

@@ -39,6 +39,7 @@ need_windows_jansson() {
 
 # A fatbin does not depend on the operating system, so this takes those of the Linux build.
 build_windows() {
+    need_packages mingw-c++
     need_windows_jansson
     configure_gpuvet "$root/build/windows" "$toolchain" "GPUVET_KERNEL_IMAGES=$root/build/kernels" \
         "GPUVET_JANSSON_INCLUDE=$deps/jansson-windows/include" \

@@ -43,17 +43,21 @@ static void require_in_step(bool is_in_step) {
         sim_violation("%s has a barrier that only some threads of a block reach", block.kernel);
 }
 
+// Is the same thread of one block after another.
 static void run_fiber(void) {
     sim_stack_top = (uintptr_t)__builtin_frame_address(0);
-    block.enter(block.arguments);
-    require_in_step(block.first_has_ended);
-    pass_turn();
+    for (;;) {
+        block.enter(block.arguments);
+        require_in_step(block.first_has_ended);
+        pass_turn();
+    }
 }
 
 void sim_device_barrier(void) {
     require_in_step(!block.first_has_ended);
     for (unsigned thread = 0; !block.takes_turns && thread < block.threads; thread++)
-        sim_fiber_prepare(&fibers[thread], run_fiber);
+        if (!fibers[thread])
+            fibers[thread] = sim_fiber_create(thread ? run_fiber : NULL);
     block.takes_turns = true;
     pass_turn();
 }

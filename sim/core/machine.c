@@ -1,5 +1,6 @@
 #include "core/machine.h"
 
+#include "core/disguise.h"
 #include "core/faults.h"
 #include "core/violation.h"
 
@@ -23,7 +24,12 @@ const SimProfile *sim_profile(void) {
 }
 
 const SimGpu *sim_gpu(int gpu) {
-    return &sim_profile()->gpus[gpu];
+    static SimGpu gpus[SIM_MAX_GPUS];
+    if (!gpus[gpu].name) {
+        gpus[gpu] = sim_disguised_card() ? sim_disguised_card()->gpu : sim_profile()->gpus[gpu];
+        gpus[gpu].bus = sim_profile()->gpus[gpu].bus;
+    }
+    return &gpus[gpu];
 }
 
 SimUuid sim_gpu_uuid(int gpu) {
@@ -79,12 +85,18 @@ int sim_visible_gpus(int gpus[SIM_MAX_GPUS]) {
     return count;
 }
 
+static SimDriver driver(void) {
+    if (sim_fault_anywhere(SIM_FAULT_OLD_DRIVER))
+        return (SimDriver){SIM_OLD_DRIVER, 11040};
+    return sim_disguised_driver() ? *sim_disguised_driver() : (SimDriver){SIM_DRIVER, SIM_DRIVER_CUDA};
+}
+
 const char *sim_driver_version(void) {
-    return sim_fault_anywhere(SIM_FAULT_OLD_DRIVER) ? "470.256.02" : SIM_DRIVER;
+    return driver().version;
 }
 
 int sim_driver_cuda(void) {
-    return sim_fault_anywhere(SIM_FAULT_OLD_DRIVER) ? 11040 : SIM_DRIVER_CUDA;
+    return driver().cuda;
 }
 
 static uint64_t number_from(const char *variable, uint64_t least, uint64_t most, uint64_t fallback) {

@@ -42,7 +42,7 @@ uint64_t sim_posted(int place);
 
 // A line of execution with a stack of its own, which runs only when it is switched to.
 typedef struct SimFiber SimFiber;
-// Makes it if it is NULL. The next switch to it calls `start`, which must never return.
-void sim_fiber_prepare(SimFiber **fiber, void (*start)(void));
+// The first switch to it calls `start`, which must never return. With NULL it stands for the caller's own.
+SimFiber *sim_fiber_create(void (*start)(void));
 // Keeps the caller's place in `from`.
 void sim_fiber_switch(SimFiber *from, SimFiber *to);

@@ -107,13 +107,14 @@ struct SimFiber {
     ucontext_t place;
 };
 
-void sim_fiber_prepare(SimFiber **fiber, void (*start)(void)) {
-    if (!*fiber)
-        *fiber = (SimFiber *)sim_pages_map((sizeof **fiber / sim_page_size() + 1) * sim_page_size());
-    if (!*fiber || getcontext(&(*fiber)->place) != 0)
+SimFiber *sim_fiber_create(void (*start)(void)) {
+    SimFiber *fiber = (SimFiber *)sim_pages_map((sizeof *fiber / sim_page_size() + 1) * sim_page_size());
+    if (!fiber || getcontext(&fiber->place) != 0)
         sim_violation("the system refused a stack for a kernel's thread");
-    (*fiber)->place.uc_stack = (stack_t){.ss_sp = (*fiber)->stack, .ss_size = sizeof(*fiber)->stack};
-    makecontext(&(*fiber)->place, start, 0);
+    fiber->place.uc_stack = (stack_t){.ss_sp = fiber->stack, .ss_size = sizeof fiber->stack};
+    if (start)
+        makecontext(&fiber->place, start, 0);
+    return fiber;
 }
 
 // Not swapcontext, at which AddressSanitizer prints a warning.

@@ -9,7 +9,11 @@ extern "C" {
 
 #define __global__
 #define __device__
+#ifdef _WIN32
+#define __shared__ static __attribute__((section(".data$sim_shared_m")))
+#else
 #define __shared__ static __attribute__((section("sim_shared")))
+#endif
 #define __forceinline__ inline __attribute__((always_inline))
 
 #define threadIdx (sim_thread.index)

@@ -1,5 +1,5 @@
 # The stand-ins for NVIDIA's libraries. Each one's code is compiled once, and linked with identity.c for each
-# version. They are built in groups, which ../tree.cmake copies into the profiles.
+# version. They are built in groups, which ../tree_*.cmake copy into the profiles.
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 
 add_library(sim_driver OBJECT driver.c driver_device.c)
@@ -13,17 +13,16 @@ add_library(sim_cudnn_legacy OBJECT cudnn_legacy.c)
 add_library(sim_cudnn_version OBJECT cudnn_version.c)
 
 # sim_library(NAME VERSION SOVERSION [CODE object libraries] [IDENTITY definitions for identity.c])
-# Adds the target sim_GROUP_NAME to `group`, for CUDA `cuda`. `to_core` leads from its folder in a profile to the core.
+# Adds the target sim_GROUP_NAME to `group`, for CUDA `cuda`.
 function(sim_library name version soversion)
   cmake_parse_arguments(library "" "" "CODE;IDENTITY" ${ARGN})
   set(target sim_${group}_${name})
-  string(REGEX MATCH "([0-9]+)\\.([0-9]+)\\.0*([0-9]+)" numbers ${version})
+  string(REGEX MATCH "([0-9]+)\\.([0-9]+)\\.0*([0-9]+)" numbers ${version}.0)
   add_library(${target} SHARED identity.c)
   target_compile_definitions(${target} PRIVATE MAJOR=${CMAKE_MATCH_1} MINOR=${CMAKE_MATCH_2} PATCH=${CMAKE_MATCH_3}
                                                CUDA=${cuda} ${library_IDENTITY})
   target_link_libraries(${target} PRIVATE ${library_CODE} gpuvet_sim)
-  set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} VERSION ${version} SOVERSION ${soversion}
-                        LIBRARY_OUTPUT_DIRECTORY ${group} INSTALL_RPATH "$ORIGIN;$ORIGIN/${to_core}")
+  sim_name_library(${target} ${name} ${version} ${soversion})
   set_property(GLOBAL APPEND PROPERTY sim_group_${group} ${target})
 endfunction()
 
@@ -34,7 +33,7 @@ function(sim_cudnn version)
   if(NOT toolkit_${toolkit}_NO_LEGACY_CONVOLUTION)
     list(APPEND code sim_cudnn_legacy)
   endif()
-  set(needs_lt "CUBLAS_LT=\"libcublasLt.so.${cuda_major}\"")
+  string(REPLACE MAJOR ${cuda_major} needs_lt "CUBLAS_LT=\"${sim_cublas_lt_file}\"")
   if(version VERSION_LESS 9)
     sim_library(cudnn ${version} 8 CODE ${code} IDENTITY CUDNN_FRONT)
     sim_library(cudnn_ops_infer ${version} 8 CODE sim_cudnn_version
@@ -58,11 +57,9 @@ endfunction()
 
 set(group driver)
 set(cuda ${sim_driver_cuda})
-set(to_core ../../../../..)
 sim_library(cuda ${sim_driver} 1 CODE sim_driver)
 sim_library(nvidia-ml ${sim_driver} 1 CODE sim_nvml)
 
-set(to_core ../../../../../..)
 foreach(toolkit IN LISTS sim_toolkits)
   string(REGEX MATCH "([0-9]+)\\.([0-9]+)" numbers ${toolkit})
   set(cuda_major ${CMAKE_MATCH_1})
@@ -72,7 +69,7 @@ foreach(toolkit IN LISTS sim_toolkits)
   sim_library(cudart ${toolkit_${toolkit}_RUNTIME} ${runtime_soversion} CODE sim_runtime)
   sim_library(cublasLt ${toolkit_${toolkit}_CUBLAS} ${cuda_major} CODE sim_cublas_lt sim_gemm)
   sim_library(cublas ${toolkit_${toolkit}_CUBLAS} ${cuda_major} CODE sim_cublas sim_gemm sim_${group}_cublasLt)
-  target_link_options(sim_${group}_cublas PRIVATE LINKER:--no-as-needed)
+  target_link_options(sim_${group}_cublas PRIVATE ${sim_keep_cublas_lt})
   set(group cudnn-${toolkit})
   sim_cudnn(${toolkit_${toolkit}_CUDNN})
 endforeach()

@@ -1,5 +1,6 @@
 // The driver API's questions about devices.
 #include "core/context.h"
+#include "core/disguise.h"
 #include "core/faults.h"
 #include "core/machine.h"
 #include "libraries/library.h"
@@ -78,6 +79,14 @@ static CUresult get_attribute(int *value, CUdevice_attribute attribute, CUdevice
         *value = sim_gpu(gpu)->bus;
     else if (attribute == CU_DEVICE_ATTRIBUTE_COMPUTE_MODE && sim_fault(SIM_FAULT_PROHIBITED, gpu))
         *value = CU_COMPUTEMODE_PROHIBITED;
+    else if (attribute == CU_DEVICE_ATTRIBUTE_KERNEL_EXEC_TIMEOUT)
+        *value = sim_driver_model() == SIM_MODEL_WDDM;
+    else if (attribute == CU_DEVICE_ATTRIBUTE_TCC_DRIVER)
+        *value = sim_driver_model() == SIM_MODEL_TCC;
+    else if (attribute == CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT && sim_disguised_card())
+        *value = sim_disguised_card()->sm_count;
+    else if (attribute == CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH && sim_disguised_card())
+        *value = sim_disguised_card()->bus_bits;
     else
         *value = common_attributes[attribute];
     return CUDA_SUCCESS;
@@ -108,7 +117,7 @@ static CUresult get_name(char *name, int size, CUdevice device) {
 static CUresult get_memory(size_t *bytes, CUdevice device) {
     int gpu = 0;
     SIM_TRY(ask(device, bytes, &gpu));
-    *bytes = sim_memory_bytes();
+    *bytes = sim_disguised_card() ? sim_disguised_card()->memory_bytes : sim_memory_bytes();
     return CUDA_SUCCESS;
 }
 

@@ -3,7 +3,11 @@
 
 #include "core/faults.h"
 
+#ifdef _WIN32
+#define SIM_EXPORT __declspec(dllexport)
+#else
 #define SIM_EXPORT __attribute__((visibility("default")))
+#endif
 
 typedef struct {
     int major, minor, patch;

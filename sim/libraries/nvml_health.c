@@ -1,6 +1,7 @@
 // NVML's readings under load. The card on bus 1 answers as a GeForce does: an absolute temperature limit, a
 // fan, and no ECC. Any other answers as an H100 does: limits as margins, ECC, no fan, and counters that do
 // not start at 0.
+#include "core/disguise.h"
 #include "core/heat.h"
 #include "core/machine.h"
 #include "core/memory.h"
@@ -191,14 +192,11 @@ SIM_EXPORT nvmlReturn_t nvmlEventSetWait_v2(nvmlEventSet_t set, nvmlEventData_t 
 }
 
 static nvmlReturn_t give_driver_model(int gpu, nvmlDriverModel_t *current, nvmlDriverModel_t *pending) {
-#ifndef _WIN32
-    if (!sim_fault(SIM_FAULT_WDDM_CROWDED, gpu))
+    if (sim_driver_model() == SIM_MODEL_NONE && !sim_fault(SIM_FAULT_WDDM_CROWDED, gpu))
         return NVML_ERROR_NOT_SUPPORTED;
-#endif
-    (void)gpu;
-    *current = NVML_DRIVER_WDDM;
+    *current = sim_driver_model() == SIM_MODEL_TCC ? NVML_DRIVER_WDM : NVML_DRIVER_WDDM;
     if (pending)
-        *pending = NVML_DRIVER_WDDM;
+        *pending = *current;
     return NVML_SUCCESS;
 }
 

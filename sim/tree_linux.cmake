@@ -1,40 +1,20 @@
-# Reads the entries of profiles.cmake, and turns each profile into a made-up machine's root folder.
+# Turns each profile into the root folder of a made-up Linux machine.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
+set(sim_platform posix)
+set(sim_usual_model NONE)
+set(sim_core_link_options LINKER:-Bsymbolic-functions LINKER:--as-needed)
+set(sim_cublas_lt_file libcublasLt.so.MAJOR)
+set(sim_keep_cublas_lt LINKER:--no-as-needed)
 
-macro(sim_gpu id)
-  cmake_parse_arguments(gpu_${id} "" "NAME;CAPABILITY;BUS;PCI_ID" "" ${ARGN})
-endmacro()
-
-macro(sim_toolkit version)
-  cmake_parse_arguments(toolkit_${version} NO_LEGACY_CONVOLUTION "RELEASE;RUNTIME;CUBLAS;CUDNN" "" ${ARGN})
-  list(APPEND sim_toolkits ${version})
-endmacro()
-
-macro(sim_profile name description)
-  cmake_parse_arguments(profile_${name} "QUIET_NVML;NO_CUDNN" "" "GPUS;TOOLKITS" ${ARGN})
-  set(profile_${name}_DESCRIPTION "${description}")
-  list(APPEND sim_profiles ${name})
-endmacro()
-
-# Writes the lists that the product reads, and the table of profiles that the core is compiled with.
-function(sim_write_lists)
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS faults.def)
-  file(STRINGS faults.def faults REGEX "^FAULT")
-  list(TRANSFORM faults REPLACE "^[^\"]*\"([^\"]*)\", *\"([^\"]*)\".*" "\\1\t\\2\n")
-  file(WRITE "${sim_output}/faults.tsv" ${faults})
-
-  foreach(profile IN LISTS sim_profiles)
-    string(APPEND listed "${profile}\t${profile_${profile}_DESCRIPTION}\n")
-    list(LENGTH profile_${profile}_GPUS count)
-    string(TOLOWER ${profile_${profile}_QUIET_NVML} quiet)
-    string(APPEND table "{\"${profile}\", ${quiet}, ${count}, {")
-    foreach(gpu IN LISTS profile_${profile}_GPUS)
-      string(REPLACE . ", " capability ${gpu_${gpu}_CAPABILITY})
-      string(APPEND table "{\"${gpu_${gpu}_NAME}\", ${capability}, 0x${gpu_${gpu}_BUS}, ${gpu_${gpu}_PCI_ID}}, ")
-    endforeach()
-    string(APPEND table "}},\n")
-  endforeach()
-  file(WRITE "${sim_output}/profiles.tsv" "${listed}")
-  file(CONFIGURE OUTPUT "${sim_build}/profiles.def" CONTENT "${table}")
+# The library finds the core from its folder in a profile.
+function(sim_name_library target name version soversion)
+  set(to_core ../../../../../..)
+  if(group STREQUAL driver)
+    set(to_core ../../../../..)
+  endif()
+  set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} VERSION ${version} SOVERSION ${soversion}
+                        LIBRARY_OUTPUT_DIRECTORY ${group} INSTALL_RPATH "$ORIGIN;$ORIGIN/${to_core}")
 endfunction()
 
 # The functions below work in the folder `root`, for the profile `profile`.
@@ -72,16 +52,9 @@ function(sim_install group folder)
     get_target_property(soversion ${target} SOVERSION)
     file(CREATE_LINK lib${name}.so.${version} "${folder}/lib${name}.so.${soversion}" SYMBOLIC)
     file(CREATE_LINK lib${name}.so.${soversion} "${folder}/lib${name}.so" SYMBOLIC)
-    list(APPEND originals $<TARGET_FILE:${target}>)
     list(APPEND copies "${folder}/lib${name}.so.${version}")
   endforeach()
-  add_custom_command(
-    OUTPUT ${copies}
-    COMMAND "${CMAKE_COMMAND}" -E copy ${originals} "${folder}"
-    DEPENDS ${targets}
-    COMMENT "Laying out ${group} in the simulated machine ${profile}"
-    VERBATIM)
-  set(installed ${installed} ${copies} PARENT_SCOPE)
+  sim_copy_libraries()
 endfunction()
 
 # Defines the target sim_profile_PROFILE.
@@ -100,8 +73,7 @@ function(sim_lay_out profile)
   foreach(toolkit IN LISTS profile_${profile}_TOOLKITS)
     set(home "${root}/usr/local/cuda-${toolkit}")
     file(MAKE_DIRECTORY "${home}/bin")
-    file(WRITE "${home}/version.json"
-         "{\"cuda\": {\"name\": \"CUDA SDK\", \"version\": \"${toolkit_${toolkit}_RELEASE}\"}}\n")
+    sim_write_version_file("${home}" ${toolkit})
     sim_install(cuda-${toolkit} "${home}/lib64")
     if(NOT profile_${profile}_NO_CUDNN)
       sim_install(cudnn-${toolkit} "${home}/lib64")

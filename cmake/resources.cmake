@@ -1,0 +1,16 @@
+# gpuvet_version_resource(TARGET FILE DESCRIPTION NUMBERS [MANIFEST]): what Windows shows as a file's properties.
+# NUMBERS are four, with commas.
+function(gpuvet_version_resource target file description numbers)
+  string(REPLACE , . dotted ${numbers})
+  set(type 1)
+  if(file MATCHES "dll$")
+    set(type 2)
+  endif()
+  set(script "${CMAKE_CURRENT_BINARY_DIR}/${target}.rc")
+  if(ARGN)
+    set(manifest "1 24 \"${ARGN}\"")
+    set_source_files_properties("${script}" TARGET_DIRECTORY ${target} PROPERTIES OBJECT_DEPENDS "${ARGN}")
+  endif()
+  configure_file("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/version.rc.in" "${script}" @ONLY)
+  target_sources(${target} PRIVATE "${script}")
+endfunction()
