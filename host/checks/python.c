@@ -102,6 +102,7 @@ static const char *card_name(const CheckRun *run) {
 
 static Environment environment_for(const CheckRun *run) {
     static const char *const settings[][2] = {{"NVIDIA_TF32_OVERRIDE", "0"},
+                                              {"PYTHONIOENCODING", "utf-8"},
                                               {"TF_FORCE_GPU_ALLOW_GROWTH", "true"},
                                               {"XLA_PYTHON_CLIENT_PREALLOCATE", "false"}};
     Environment environment = run->job->user_environment;

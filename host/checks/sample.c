@@ -17,11 +17,19 @@ static const char *program_path(CheckRun *run, const char *program) {
                      arena_format(run->arena, "%s%s", program, OS_PROGRAM_SUFFIX));
 }
 
+bool sample_is_for_windows(void) {
+    return *OS_PROGRAM_SUFFIX != '\0';
+}
+
 bool sample_write(CheckRun *run, const char *name, const char *content) {
+    return sample_write_bytes(run, name, content, strlen(content));
+}
+
+bool sample_write_bytes(CheckRun *run, const char *name, const char *content, size_t size) {
     Error error;
     if (!run->job->folder)
         return gpu_give_up(run->gpu, message_of("sample.no_folder"));
-    return os_file_replace(path_join(run->arena, run->job->folder, name), content, strlen(content), &error) ||
+    return os_file_replace(path_join(run->arena, run->job->folder, name), content, size, &error) ||
            gpu_give_up(run->gpu,
                        message_with("sample.unwritable", "folder=%s error=%s", run->job->folder, error.text));
 }
@@ -31,10 +39,20 @@ static bool run_nvcc(CheckRun *run, const Strings *options, ProgramRun *compiler
     strings_add(run->arena, &arguments, run->job->paths[COMPONENT_NVCC]);
     LIST_EACH (const char *, option, options)
         strings_add(run->arena, &arguments, *option);
+    if (run->job->host_compiler) {
+        strings_add(run->arena, &arguments, "-ccbin");
+        strings_add(run->arena, &arguments, path_parent(run->arena, run->job->host_compiler));
+    }
     // nvcc hands its paths to a shell, so it gets only relative ones. Its scratch files then go with our
     // folder.
     Environment environment = os_environment(run->arena);
     environment_set(run->arena, &environment, "TMPDIR", ".");
+    if (sample_is_for_windows()) {
+        environment_set(run->arena, &environment, "TEMP", run->job->folder);
+        environment_set(run->arena, &environment, "TMP", run->job->folder);
+        // English, where Visual Studio has it. Its other languages come in a legacy code page.
+        environment_set(run->arena, &environment, "VSLANG", "1033");
+    }
     return program_run(run->arena, arguments.items, &environment, run->job->folder, compiler, error);
 }
 
@@ -61,12 +79,14 @@ bool sample_build(CheckRun *run, const char *source, const char *program, const 
         return gpu_fail(run->gpu, message_with("sample.no_start", "program=%s error=%s", nvcc, error.text));
     if (compiler.exit.succeeded && os_file_info(program_path(run, program)).size > 0)
         return true;
-    if (text_contains(compiler.output, "No space left"))
+    if (text_contains(compiler.output, "No space left") || text_contains(compiler.output, "not enough space"))
         return gpu_give_up(run->gpu, message_with("sample.unwritable", "folder=%s error=%s", run->job->folder,
                                                   "the disk is full"));
-    return gpu_fail(run->gpu, message_with("sample.build_failed", "nvcc=%s source=%s exit=%s output=%s", nvcc,
-                                           source, compiler.exit.text,
-                                           output_first_lines(arena, compiler.output, LINES_QUOTED)));
+    return gpu_fail(
+        run->gpu,
+        message_with(sample_is_for_windows() ? "sample.build_failed_on_windows" : "sample.build_failed",
+                     "nvcc=%s source=%s exit=%s output=%s", nvcc, source, compiler.exit.text,
+                     output_first_lines(arena, compiler.output, LINES_QUOTED)));
 }
 
 bool sample_run(CheckRun *run, const char *program, const char *library_folder, const Strings *lines) {

@@ -4,8 +4,11 @@
 
 #include "checks/check.h"
 
-// Writes a file into that folder.
+// Whether nvcc works with Microsoft's compiler and linker.
+bool sample_is_for_windows(void);
+// Each writes a file into that folder.
 bool sample_write(CheckRun *run, const char *name, const char *content);
+bool sample_write_bytes(CheckRun *run, const char *name, const char *content, size_t size);
 // Gives what nvcc printed, or NULL when it failed.
 const char *sample_ask_nvcc(CheckRun *run, const char *option);
 // Builds the embedded `source` into `program`.

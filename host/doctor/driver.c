@@ -32,6 +32,11 @@ static DriverCause *const causes[] = {
     cause_answer,
 };
 
+static DriverCause *const windows_causes[] = {
+    cause_switched_off,     cause_no_card_on_windows, cause_card_state, cause_stray_library,
+    cause_windows_card_age, cause_windows_library,    cause_hidden,     cause_windows_answer,
+};
+
 Version driver_card_capability(const PciCard *card) {
     CardFacts facts;
     return card && facts_card_by_pci_id(card->id, &facts) ? facts.capability : (Version){0};
@@ -39,6 +44,8 @@ Version driver_card_capability(const PciCard *card) {
 
 const char *driver_card_title(const DriverCase *driver, const PciCard *card) {
     CardFacts facts = {0};
+    if (text_starts_with(card->description, "NVIDIA "))
+        return card->description;
     if (facts_card_by_pci_id(card->id, &facts) && facts.name)
         return arena_format(driver->arena, "%s (%s)", facts.name, card->address);
     const char *architecture = facts_architecture(facts.capability);
@@ -59,7 +66,9 @@ const PciCard *driver_main_card(const DriverCase *driver) {
 }
 
 bool driver_uses_module(const DriverCase *driver) {
-    return driver->kernel->wsl.kind == WSL_NONE && !driver->kernel->is_jetson && driver_main_card(driver);
+    const KernelSide *kernel = driver->kernel;
+    return !kernel->is_windows && kernel->wsl.kind == WSL_NONE && !kernel->is_jetson &&
+           driver_main_card(driver);
 }
 
 const Library *driver_real_library(const DriverCase *driver) {
@@ -96,7 +105,7 @@ static const char *answer_of(const DriverCase *driver) {
 void driver_add_install(const DriverCase *driver, Message *message, Version capability, int at_least) {
     const KernelSide *kernel = driver->kernel;
     bool is_guest = kernel->wsl.kind != WSL_NONE || kernel->in_container;
-    bool is_plain = !is_guest && !kernel->is_jetson;
+    bool is_plain = !is_guest && !kernel->is_jetson && !kernel->is_windows;
     message_add(message, "install",
                 is_plain ? facts_driver_install(driver->arena, &kernel->os_ids, capability, at_least) : "");
     message_add(message, "reinstall", is_plain ? driver_command(driver, "library") : "");
@@ -117,8 +126,10 @@ bool driver_fail(const DriverCase *driver, const char *id, Message message) {
 
 static Version version_of_driver(const DriverCase *driver) {
     const KernelModules *modules = &driver->kernel->modules;
+    const PciCard *card = driver_main_card(driver);
     const Version witnesses[] = {driver->diagnosis->evidence->probes[COMPONENT_NVML].version,
-                                 modules->loaded.version, modules->on_disk.version, driver->choice->version};
+                                 modules->loaded.version, modules->on_disk.version,
+                                 card ? card->driver : version_parse(NULL), driver->choice->version};
     for (size_t i = 0; i < COUNT_OF(witnesses); i++)
         if (facts_is_driver_version(witnesses[i]))
             return witnesses[i];
@@ -143,15 +154,29 @@ static DriverCase case_of(Diagnosis *diagnosis) {
     return driver;
 }
 
+static void name_cause(const DriverCase *driver) {
+    bool is_windows = driver->kernel->is_windows;
+    size_t count = is_windows ? COUNT_OF(windows_causes) : COUNT_OF(causes);
+    for (size_t i = 0; i < count; i++)
+        if ((is_windows ? windows_causes : causes)[i](driver))
+            return;
+}
+
 static void judge(Diagnosis *diagnosis) {
     const DriverCase driver = case_of(diagnosis);
     if (driver.probe->state != PROBE_OK || driver.devices->count == 0) {
-        for (size_t i = 0; i < COUNT_OF(causes); i++)
-            if (causes[i](&driver))
-                return;
+        name_cause(&driver);
+        return;
     }
     diagnosis_add(diagnosis, "driver.init", STATUS_PASS, 0, driver_works(&driver));
     judge_driver_age(&driver);
+    if (driver.kernel->is_windows) {
+        judge_missing_gpus(&driver);
+        judge_stopped_cards(&driver);
+        judge_windows_nvml(&driver);
+        judge_driver_models(&driver);
+        return;
+    }
     judge_nvml_mismatch(&driver);
     judge_missing_gpus(&driver);
     judge_ptx_compiler(&driver);
@@ -182,6 +207,10 @@ static const FindingKind kinds[] = {
     {"driver.container", "The container was given a GPU"},
     {"driver.container_toolkit", "The host can give its containers a GPU"},
     {"driver.wsl", "WSL uses the Windows driver"},
+    {"driver.device", "Windows has the card switched on, enabled and started"},
+    {"driver.nvml", "Windows: NVML, which gives temperatures and clocks, loads"},
+    {"driver.model", "Windows: WDDM, TCC or MCDM, and what follows from it"},
+    {"driver.time_out", "Windows allows kernels the usual time"},
     {"env.visible_devices", "CUDA_VISIBLE_DEVICES hides no GPU by mistake"},
 };
 

@@ -88,3 +88,14 @@ DriverCause cause_fabric, cause_suspend, cause_hmm, cause_answer;
 // driver_version.c
 Message driver_works(const DriverCase *driver);
 void judge_driver_age(const DriverCase *driver);
+
+// driver_windows.c. The last cause always applies.
+DriverCause cause_stray_library, cause_windows_card_age, cause_windows_library, cause_windows_answer;
+void judge_windows_nvml(const DriverCase *driver);
+
+// driver_windows_device.c
+DriverCause cause_switched_off, cause_no_card_on_windows, cause_card_state;
+void judge_stopped_cards(const DriverCase *driver);
+
+// driver_windows_model.c
+void judge_driver_models(const DriverCase *driver);

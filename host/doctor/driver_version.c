@@ -61,13 +61,14 @@ static Message too_old(const DriverCase *driver, Version toolkit) {
     Version capability = driver->devices->items->capability;
     ToolkitDriver needs = {0};
     Version major = version_of(toolkit.part[0], toolkit.part[1], -1);
-    int branch = facts_toolkit_driver(major, false, &needs) ? needs.floor.part[0] : 0;
+    int branch = facts_toolkit_driver(major, driver->kernel->is_windows, &needs) ? needs.floor.part[0] : 0;
     int last_branch = facts_driver_support(capability).last_branch;
     Version first, last;
     bool dropped =
         facts_toolkits_for(capability, &first, &last) && last_branch && last.part[0] < toolkit.part[0];
     Message message = dropped ? message_with("driver.too_old_for_good", "last=%s", last.text)
-                              : message_of("driver.too_old");
+                      : driver->kernel->is_windows ? message_of("driver.windows.too_old")
+                                                   : message_of("driver.too_old");
     driver_add_install(driver, &message, capability, branch);
     message_add(&message, "floor", branch ? arena_format(driver->arena, "%d", branch) : "");
     message_add(&message, "other", usable_toolkit(driver));

@@ -2,6 +2,7 @@
 #include "doctor/repair.h"
 #include "doctor/stack.h"
 
+#include "doctor/visual_studio.h"
 #include "os/path.h"
 
 #include <string.h>
@@ -72,6 +73,9 @@ static void judge_host_compiler(Diagnosis *diagnosis) {
     if (!compiler->path && compiler->variable) {
         message = message_with("toolkit.named_compiler_missing", "variable=%s command=%s", compiler->variable,
                                command_unset(diagnosis, compiler->variable));
+    } else if (inventory->kernel.is_windows) {
+        judge_visual_studio(diagnosis);
+        return;
     } else if (!compiler->path) {
         status = STATUS_SKIP;
         bool is_arch = inventory->package_manager == PACKAGES_PACMAN;
@@ -122,6 +126,7 @@ static void judge(Diagnosis *diagnosis) {
 static const FindingKind kinds[] = {
     {"toolkit.nvcc.shadowed", "No older nvcc hides the new toolkit's"},
     {"toolkit.host_compiler", "nvcc accepts the host compiler"},
+    {"toolkit.msbuild", "Windows: Visual Studio has CUDA's MSBuild files"},
 };
 
 const Rule compiler_rules = {judge, kinds, COUNT_OF(kinds)};

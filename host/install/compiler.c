@@ -1,6 +1,6 @@
 // The compiler that nvcc hands host code to, and its version, told from names and folders.
 #include "install/paths.h"
-#include "install/survey.h"
+#include "install/windows_host.h"
 #include "os/file.h"
 #include "os/path.h"
 
@@ -8,9 +8,22 @@
 
 static const char *const FLAG_VARIABLES[] = {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS"};
 
+// A word may hold spaces between double quotes, as most paths on Windows do.
+static Strings words_of(Arena *arena, const char *flags) {
+    Strings words = {0};
+    for (const char *at = flags ? flags : ""; *(at += strspn(at, " "));) {
+        const char *start = at;
+        for (bool is_quoted = false; *at && (is_quoted || *at != ' '); at++)
+            is_quoted ^= *at == '"';
+        strings_add(arena, &words,
+                    arena_replace(arena, arena_copy_n(arena, start, (size_t)(at - start)), "\"", ""));
+    }
+    return words;
+}
+
 // The value of -ccbin among nvcc's flags. NULL when it has none.
 static const char *compiler_in_flags(Arena *arena, const char *flags) {
-    Strings words = strings_split(arena, flags, ' ');
+    Strings words = words_of(arena, flags);
     const char *named = NULL;
     for (size_t i = 0; i < words.count; i++) {
         const char *word = words.items[i];
@@ -123,6 +136,10 @@ void survey_host_compiler(Survey *survey) {
             named = in_flags;
             compiler->variable = FLAG_VARIABLES[i];
         }
+    }
+    if (survey->inventory->kernel.is_windows) {
+        survey_msvc(survey, compiler->variable ? named : NULL);
+        return;
     }
     compiler->path = find_compiler(survey, compiler->variable ? named : "gcc");
     if (compiler->path)

@@ -69,5 +69,7 @@ typedef struct {
 const char *framework_name(FrameworkKind kind);
 // NULL when it is not installed.
 const Framework *framework_of(const Frameworks *frameworks, FrameworkKind kind);
+// The framework whose files this package holds. PY_COUNT for any other package.
+FrameworkKind framework_in_package(const char *name);
 // The 12 of nvidia-cudnn-cu12 and of cupy-cuda12x. 0 when the name has none.
 int wheel_cuda_major(const char *name);

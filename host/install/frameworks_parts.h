@@ -38,8 +38,6 @@ void find_framework_loads(const Reading *reading);
 
 // frameworks_wheels.c
 void find_clashes(Survey *survey);
-// The framework whose files this package holds. PY_COUNT for any other package.
-FrameworkKind framework_in_package(const char *name);
 // The fields of a package's METADATA with this label, such as "Requires-Dist".
 Strings metadata_fields(Arena *arena, const Distribution *package, const char *label);
 // The first package that requires `name` whatever its extras, and is not of its family. NULL if none does.

@@ -9,6 +9,7 @@
 #include "install/kernel_side.h"
 #include "install/library.h"
 #include "install/loader.h"
+#include "install/visual_studio.h"
 
 typedef struct {
     // "" for this machine, or a folder that stands for "/" of a made-up one. Fixed places such as /usr and
@@ -57,7 +58,18 @@ typedef struct {
     bool is_active;        // named by --python, or a virtual or conda environment: not the system's Python
     Strings site_packages; // in the order of import
     LIST_OF(Distribution) distributions;
+    // On Windows: the ._pth file that sets an embedded Python's search path, or NULL, and how many packages
+    // in its site-packages that file keeps from it.
+    const char *path_file;
+    size_t hidden_packages;
 } Python;
+
+// Every Python on a Windows machine.
+typedef struct {
+    LIST_OF(Python) found;
+    const char *first_on_path; // NULL when there is none
+    const char *store_alias; // the python.exe that only opens the Store, when it comes before that; else NULL
+} Pythons;
 
 // The compiler that nvcc would hand host code to.
 typedef struct {
@@ -70,6 +82,7 @@ typedef struct {
     // The functions that its C library and the toolkit declare in ways that clash, and the toolkit's header.
     Strings clashes;
     const char *clashing_header;
+    Msvc msvc; // on Windows
 } HostCompiler;
 
 typedef enum {
@@ -133,6 +146,7 @@ typedef struct {
     const CudnnInstall *hidden_cudnn, *hiding_cudnn;
     Dependencies companions; // the toolkit's other libraries, such as cuSPARSE, and what they would load
     Python python;
+    Pythons pythons;
     Frameworks frameworks;
     const char *conda_prefix; // the active conda environment; NULL when there is none
 

@@ -2,12 +2,13 @@
 
 #include "os/file.h"
 #include "os/path.h"
+#include "os/system.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum {
-    VENDOR_NVIDIA = 0x10de,
+
     CLASS_DISPLAY = 0x03,  // VGA and 3D controllers
     CLASS_SWITCH = 0x0680, // "other bridge"
 };
@@ -104,6 +105,8 @@ static bool in_job(const Environment *environment) {
 }
 
 KernelSide kernel_side_read(Arena *arena, const char *root, const Environment *environment) {
+    if (text_equal(os_host(arena).os, "Windows"))
+        return kernel_side_read_windows(arena, root);
     const Tree tree = {arena, root};
     const char *release = tree_line(&tree, "/proc/sys/kernel/osrelease");
     const char *hmm_disabled = tree_line(&tree, "/sys/module/nvidia_uvm/parameters/uvm_disable_hmm");

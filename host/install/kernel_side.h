@@ -1,5 +1,5 @@
-// What Linux shows of NVIDIA's cards and their driver: the PCI bus, the kernel module, the device nodes, and
-// what kind of machine this is. Whatever cannot be read is left unknown.
+// What the system shows of NVIDIA's cards and their driver: the PCI bus, the kernel module, the device nodes,
+// and what kind of machine this is. Whatever cannot be read is left unknown.
 #pragma once
 
 #include "base/environment.h"
@@ -10,7 +10,32 @@ typedef struct {
     const char *address; // "0000:01:00.0"
     unsigned id;
     const char *holder; // the kernel driver bound to it: "nvidia", "nouveau", "vfio-pci"; "" when none
+
+    // On Windows, where the holder is "nvidia" too, or a service such as "BasicDisplay".
+    const char *description; // as in Device Manager
+    Version driver;          // 560.94; unknown unless it is NVIDIA's
+    int problem;             // Device Manager's code; 0 when it works
 } PciCard;
+
+typedef LIST_OF(PciCard) PciCards;
+
+// What Windows does about a kernel that holds the GPU for too long: TdrLevel.
+typedef enum {
+    TIME_OUT_OFF = 0,
+    TIME_OUT_CRASHES = 1,
+    TIME_OUT_RESETS = 3,
+} TimeOutAction;
+
+enum {
+    USUAL_TIME_OUT = 2 // seconds
+};
+
+typedef struct {
+    PciCards remembered; // cards that Windows has seen, and that are not on the bus now
+    bool has_battery;
+    TimeOutAction time_out_action;
+    int time_out_seconds; // TdrDelay
+} WindowsSide;
 
 typedef enum {
     FLAVOUR_UNKNOWN,
@@ -70,7 +95,7 @@ typedef struct {
     const char *release; // of the running kernel; "" when unknown
     Strings os_ids;      // ID, then ID_LIKE, from os-release
     bool is_bus_known;   // so that no cards means that there are none
-    LIST_OF(PciCard) cards;
+    PciCards cards;
     int switches; // NVSwitch chips
     KernelModules modules;
     DeviceNodes nodes;
@@ -85,7 +110,16 @@ typedef struct {
     bool in_container;
     bool in_job; // of Slurm or another scheduler, which may hide GPUs
     ContainerHost container_host;
+
+    bool is_windows; // then only `is_bus_known`, `cards` and `windows` are read
+    WindowsSide windows;
 } KernelSide;
 
 // Reads files only, all of them under `root`, which is "" for this machine.
 KernelSide kernel_side_read(Arena *arena, const char *root, const Environment *environment);
+// The same for Windows. A made-up machine's device list is the file `devices` in its root: a line for each
+// NVIDIA card, with tabs between its id, address, description, service, driver version and problem code. One
+// that is not present has "absent" for the code.
+KernelSide kernel_side_read_windows(Arena *arena, const char *root);
+// 560.94 for the 32.0.15.6094 of Device Manager and of the driver's files. Unknown for any other form.
+Version driver_version_of_file(Version file_version);

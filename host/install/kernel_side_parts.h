@@ -4,6 +4,10 @@
 #include "base/text.h"
 #include "install/kernel_side.h"
 
+enum {
+    VENDOR_NVIDIA = 0x10de
+};
+
 // A machine's files. The paths given to these functions are absolute, and without the root.
 typedef struct {
     Arena *arena;

@@ -1,6 +1,6 @@
 // The Python environment, worked out from its files. No interpreter is run.
 #include "install/paths.h"
-#include "install/survey.h"
+#include "install/windows_host.h"
 #include "os/path.h"
 
 #include <ctype.h>
@@ -8,8 +8,7 @@
 
 static const char PYTHON[] = "python";
 
-// The value of "key = value" in pyvenv.cfg. NULL when there is none.
-static const char *setting(Arena *arena, const char *config, const char *key) {
+const char *python_setting(Arena *arena, const char *config, const char *key) {
     Strings lines = strings_split(arena, config, '\n');
     LIST_EACH (const char *, line, &lines) {
         const char *rest = text_starts_with(*line, key) ? *line + strlen(key) : "";
@@ -28,9 +27,9 @@ static Version version_in_name(const char *name) {
 }
 
 static Version find_version(Arena *arena, const Python *python, const char *config) {
-    Version version = version_parse(setting(arena, config, "version"));
+    Version version = version_parse(python_setting(arena, config, "version"));
     if (!version_known(version))
-        version = version_parse(setting(arena, config, "version_info"));
+        version = version_parse(python_setting(arena, config, "version_info"));
     if (version.count < 2)
         version = version_in_name(path_name(resolved(arena, python->program)));
     Strings folders = {0};
@@ -43,7 +42,7 @@ static Version find_version(Arena *arena, const Python *python, const char *conf
     return version_known(version) ? version_of(version.part[0], version.part[1], -1) : version;
 }
 
-static void add_site(Arena *arena, Python *python, const char *folder) {
+void python_add_site(Arena *arena, Python *python, const char *folder) {
     LIST_EACH (const char *, known, &python->site_packages)
         if (same_place(arena, *known, folder))
             return;
@@ -57,22 +56,22 @@ static void add_sites_of(Arena *arena, Python *python, const char *prefix) {
         {"local/lib", "/dist-packages"}, {"local/lib", "/site-packages"}, {"local/lib64", "/site-packages"},
         {"lib", "/site-packages"},       {"lib64", "/site-packages"},     {"lib", "t/site-packages"}};
     for (size_t i = 0; i < COUNT_OF(places); i++)
-        add_site(arena, python,
-                 arena_format(arena, "%s/%s/python%s%s", prefix, places[i][0], python->version.text,
-                              places[i][1]));
-    add_site(arena, python, path_join(arena, prefix, "lib/python3/dist-packages"));
+        python_add_site(arena, python,
+                        arena_format(arena, "%s/%s/python%s%s", prefix, places[i][0], python->version.text,
+                                     places[i][1]));
+    python_add_site(arena, python, path_join(arena, prefix, "lib/python3/dist-packages"));
 }
 
 static void find_sites(const Survey *survey, Python *python, const char *config) {
     Arena *arena = survey->arena;
     Strings extra = search_path(arena, survey->environment, "PYTHONPATH");
     LIST_EACH (const char *, folder, &extra)
-        add_site(arena, python, *folder);
+        python_add_site(arena, python, *folder);
     const char *base = python->prefix;
     if (config) {
         add_sites_of(arena, python, python->prefix);
-        const char *programs = setting(arena, config, "home");
-        if (!programs || !text_equal(setting(arena, config, "include-system-site-packages"), "true"))
+        const char *programs = python_setting(arena, config, "home");
+        if (!programs || !text_equal(python_setting(arena, config, "include-system-site-packages"), "true"))
             return;
         base = path_parent(arena, programs);
     }
@@ -97,6 +96,14 @@ static void add_distribution(Arena *arena, Python *python, const char *site, con
         (Distribution){name, release, version_parse(release), path_join(arena, site, folder), site};
 }
 
+void python_list_packages(Arena *arena, Python *python) {
+    LIST_EACH (const char *, site, &python->site_packages) {
+        Strings names = names_starting(arena, *site, "");
+        LIST_EACH (const char *, name, &names)
+            add_distribution(arena, python, *site, *name);
+    }
+}
+
 // An interpreter's links are followed only outside a virtual environment, which is itself made of links.
 static Python read_python(const Survey *survey, const char *program) {
     Arena *arena = survey->arena;
@@ -110,11 +117,7 @@ static Python read_python(const Survey *survey, const char *program) {
     if (!version_known(python.version))
         return (Python){0};
     find_sites(survey, &python, config);
-    LIST_EACH (const char *, site, &python.site_packages) {
-        Strings names = names_starting(arena, *site, "");
-        LIST_EACH (const char *, name, &names)
-            add_distribution(arena, &python, *site, *name);
-    }
+    python_list_packages(arena, &python);
     return python;
 }
 
@@ -158,7 +161,10 @@ static bool read_named_python(Survey *survey, const char *given, Error *error) {
 bool survey_python(Survey *survey, Error *error) {
     Arena *arena = survey->arena;
     Inventory *inventory = survey->inventory;
-    if (inventory->request.python) {
+    if (inventory->kernel.is_windows) {
+        if (!survey_windows_python(survey, error))
+            return false;
+    } else if (inventory->request.python) {
         if (!read_named_python(survey, inventory->request.python, error))
             return false;
     } else {

@@ -1,6 +1,7 @@
 #include "install/surroundings.h"
 
 #include "os/file.h"
+#include "os/hardware.h"
 
 #include <string.h>
 
@@ -29,14 +30,33 @@ static void read_power(Arena *arena, const char *root, Surroundings *surrounding
     surroundings->on_battery = discharging && !plugged_in;
 }
 
+static Surroundings read_from_files(Arena *arena, const char *root) {
+    Surroundings surroundings = {0};
+    read_power(arena, root, &surroundings);
+    const char *processors =
+        os_file_read(arena, arena_format(arena, "%s/proc/cpuinfo", root), 8 * MIB, NULL, NULL);
+    surroundings.is_virtual =
+        text_contains(processors, " hypervisor") || *first_line(arena, root, "sys/hypervisor/type");
+    return surroundings;
+}
+
+// The processor's own flag does not tell, since Windows runs on a hypervisor on real machines too.
+static bool is_virtual_model(const char *model) {
+    static const char *const marks[] = {"Virtual",    "VMware",         "QEMU",  "KVM",      "Xen",
+                                        "Amazon EC2", "Compute Engine", "Cloud", "OpenStack"};
+    for (size_t i = 0; i < COUNT_OF(marks); i++)
+        if (text_contains(model, marks[i]))
+            return true;
+    return false;
+}
+
 Surroundings surroundings_read(const char *root) {
     Arena arena = {0};
-    Surroundings surroundings = {0};
-    read_power(&arena, root, &surroundings);
-    const char *processors =
-        os_file_read(&arena, arena_format(&arena, "%s/proc/cpuinfo", root), 8 * MIB, NULL, NULL);
-    surroundings.is_virtual =
-        text_contains(processors, " hypervisor") || *first_line(&arena, root, "sys/hypervisor/type");
+    OsChassis chassis;
+    Surroundings surroundings =
+        !*root && os_chassis(&arena, &chassis)
+            ? (Surroundings){chassis.has_battery, chassis.on_battery, is_virtual_model(chassis.model)}
+            : read_from_files(&arena, root);
     arena_free(&arena);
     return surroundings;
 }

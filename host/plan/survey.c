@@ -163,6 +163,9 @@ Job survey_job(const Survey *survey) {
                .device = NO_DEVICE};
     for (Component component = 0; component < COMPONENT_COUNT; component++)
         job.paths[component] = survey->inventory.chosen[component].path;
+    const HostCompiler *compiler = &survey->inventory.host_compiler;
+    if (survey->inventory.kernel.is_windows && !compiler->msvc.is_given)
+        job.host_compiler = compiler->path;
     if (survey->request->python) {
         job.python = survey->inventory.python.program;
         job.user_environment = survey->inventory.request.environment;

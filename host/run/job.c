@@ -16,6 +16,7 @@ json_t *job_to_json(const Job *job) {
                                            job->has_battery, "on_battery", job->on_battery, "is_virtual",
                                            job->is_virtual));
     json_object_set_new(json, "prefers_nvrtc", json_boolean(job->prefers_nvrtc));
+    json_object_set_new(json, "host_compiler", json_from_bytes(job->host_compiler));
     json_t *environment = json_array();
     LIST_EACH (const char *, entry, &job->user_environment.entries)
         json_array_append_new(environment, json_from_bytes(*entry));
@@ -26,6 +27,7 @@ json_t *job_to_json(const Job *job) {
 Job job_from_json(Arena *arena, const json_t *json) {
     Job job = {
         .cudnn_include_folder = json_to_bytes(arena, json_object_get(json, "cudnn_include_folder")),
+        .host_compiler = json_to_bytes(arena, json_object_get(json, "host_compiler")),
         .python = json_to_bytes(arena, json_object_get(json, "python")),
         .folder = json_to_bytes(arena, json_object_get(json, "folder")),
         .seed = (uint64_t)json_integer_value(json_object_get(json, "seed")),

@@ -11,6 +11,7 @@
 typedef struct {
     const char *paths[COMPONENT_COUNT]; // NULL for a component that is absent or unusable
     const char *cudnn_include_folder;
+    const char *host_compiler;    // the cl.exe that nvcc must be told of; NULL where it finds its own
     const char *python;           // NULL without --python
     Environment user_environment; // for that Python: as the user has it, without our repairs
     const char *folder; // private to the run, and shared by its workers; NULL when none could be made

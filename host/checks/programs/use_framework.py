@@ -94,7 +94,7 @@ def main(name: str, problem_path: str, answer_path: str) -> None:
     find_gpu, compute = FRAMEWORKS[name]
     with open(problem_path) as source:
         problem = json.load(source)
-    with open(answer_path, "w", buffering=1) as answer:
+    with open(answer_path, "w", buffering=1, newline="\n") as answer:
         framework = importlib.import_module(name)
         print("version", framework.__version__, file=answer)
         device = find_gpu(framework)
