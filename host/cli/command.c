@@ -118,6 +118,8 @@ int command_dispatch(Arena *arena, const Strings *line, Error *error) {
         refuse_word(&arguments, name, "unknown command", error);
         return EXIT_USAGE;
     }
+    if (!arguments_agree(&arguments, command->repeatable, error))
+        return EXIT_USAGE;
     if (wants_help)
         return help_print(&arguments, name ? command : NULL, error) ? 0 : EXIT_USAGE;
     if (arguments.values[OPTION_VERSION])

@@ -19,6 +19,7 @@ typedef struct {
     size_t fewest_operands, most_operands;
     const char *summary;
     OptionSet options;
+    OptionSet repeatable; // those that may be given again with another value; see Arguments.each
     // Only for a drop-in, which reads arguments->line itself: lines of "flag|what it does".
     const char *own_flags;
     const char *examples; // lines of "command|what it does"

@@ -55,6 +55,7 @@ static bool read_request(Call *call, const Command *command, const char *device)
                                         : arena_format(arena, "--%s", flag->name));
     return dialect_read(&call->flags, &call->output.dialect, call->error) &&
            arguments_parse(arena, line, &call->arguments, call->error) &&
+           arguments_agree(&call->arguments, 0, call->error) &&
            command_choose_language(&call->arguments, call->error) &&
            arguments_request(&call->arguments, command->name, &call->request, call->error);
 }

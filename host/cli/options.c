@@ -42,6 +42,7 @@ static const OptionInfo options[OPTION_COUNT] = {
                           "the smallest change that matters; 2% by default"},
     [OPTION_ALL_INSTALLS] = {"--all-installs", NULL, TAKES_NOTHING, NULL,
                              "run every installed toolkit and cuDNN in turn"},
+    [OPTION_SAVE] = {"--save", NULL, TAKES_VALUE, "DIR", "keep each install's own result in this folder"},
     [OPTION_DURATION] = {"--duration", NULL, TAKES_VALUE, "D", "such as 90s, 1h30m or 2d; 10m by default"},
     [OPTION_MAX_TEMP] = {"--max-temp", NULL, TAKES_VALUE, "C",
                          "stop a GPU's load at this temperature; by default at the card's own limit"},
@@ -107,8 +108,7 @@ static bool parse_option(const Strings *line, size_t *at, Arguments *arguments, 
         return error_set(error, "%s needs a value: %s=%s", name, info->name, info->value_name);
     const char *earlier = arguments->values[option];
     value = value ? value : "";
-    if (earlier && info->takes != TAKES_LIST && !text_equal(earlier, value))
-        return error_set(error, "%s is given twice, as '%s' and as '%s'", name, earlier, value);
+    strings_add(arguments->arena, &arguments->each[option], value);
     arguments->values[option] = earlier && info->takes == TAKES_LIST
                                     ? arena_format(arguments->arena, "%s,%s", earlier, value)
                                     : value;
@@ -125,6 +125,19 @@ bool arguments_parse(Arena *arena, const Strings *line, Arguments *arguments, Er
             options_ended = true;
         else if (!parse_option(line, &at, arguments, error))
             return false;
+    }
+    return true;
+}
+
+bool arguments_agree(const Arguments *arguments, OptionSet repeatable, Error *error) {
+    for (Option option = 0; option < OPTION_COUNT; option++) {
+        const Strings *values = &arguments->each[option];
+        if (options[option].takes == TAKES_LIST || (repeatable & OPTION_BIT(option)))
+            continue;
+        LIST_EACH (const char *, value, values)
+            if (!text_equal(*value, values->items[0]))
+                return error_set(error, "%s is given twice, as '%s' and as '%s'; see gpuvet --help",
+                                 options[option].name, values->items[0], *value);
     }
     return true;
 }

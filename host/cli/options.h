@@ -29,6 +29,7 @@ typedef enum {
     OPTION_REPEAT,
     OPTION_THRESHOLD,
     OPTION_ALL_INSTALLS,
+    OPTION_SAVE,
     OPTION_DURATION,
     OPTION_MAX_TEMP,
     OPTION_STOP_ON_ERROR,
@@ -80,12 +81,15 @@ Option option_named(const char *name);
 typedef struct {
     Arena *arena;
     const char *values[OPTION_COUNT]; // NULL when not given, and "" when given without a value
+    Strings each[OPTION_COUNT];       // every value, in order
     const Strings *line;              // as it was given
     Strings words;                    // what is not an option: the command, and its operands
 } Arguments;
 
 // `line` starts with the program's name.
 bool arguments_parse(Arena *arena, const Strings *line, Arguments *arguments, Error *error);
+// Fails for an option outside `repeatable` that is no list, and was given different values.
+bool arguments_agree(const Arguments *arguments, OptionSet repeatable, Error *error);
 // Converts and checks the values of the options that a Request holds.
 bool arguments_request(const Arguments *arguments, const char *command, Request *request, Error *error);
 

@@ -41,7 +41,7 @@ char *output_name(Arena *arena, const char *name, const char *host, const char *
 }
 
 void output_expand_names(Arguments *arguments) {
-    static const Option options[] = {OPTION_JSON, OPTION_HTML, OPTION_OUTPUT, OPTION_JOURNAL};
+    static const Option options[] = {OPTION_JSON, OPTION_HTML, OPTION_OUTPUT, OPTION_JOURNAL, OPTION_SAVE};
     const char *host = os_host(arguments->arena).name, *time = os_utc_time(arguments->arena);
     for (size_t i = 0; i < COUNT_OF(options); i++)
         if (arguments->values[options[i]])

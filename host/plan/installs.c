@@ -39,3 +39,18 @@ json_t *install_to_json(const Inventory *inventory, const Install *install) {
         json_object_set_new(row, "complete", json_boolean(cudnn_is_whole(install->cudnn)));
     return row;
 }
+
+// Its folder names an install, unless two majors share that folder.
+Request install_request(const Request *request, const Installs *installs, const Install *install) {
+    bool shares_folder = false;
+    LIST_EACH (const Install, other, installs)
+        shares_folder |= other != install && !other->toolkit == !install->toolkit &&
+                         text_equal(other->folder, install->folder);
+    Request own = *request;
+    own.toolkit = own.cudnn = NULL;
+    if (install->toolkit)
+        own.toolkit = shares_folder ? install->version.text : install->folder;
+    if (install->cudnn)
+        own.cudnn = shares_folder ? install->cudnn->front->path : install->folder;
+    return own;
+}

@@ -16,6 +16,8 @@ typedef struct {
 typedef LIST_OF(Install) Installs;
 
 Installs installs_of(Arena *arena, const Inventory *inventory);
+// `request`, as if --toolkit or --cudnn had named that one of the installs.
+Request install_request(const Request *request, const Installs *installs, const Install *install);
 // What the files tell.
 json_t *install_to_json(const Inventory *inventory, const Install *install);
 

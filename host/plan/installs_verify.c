@@ -116,21 +116,6 @@ static void leave_untested(const Row *row, Message why) {
         result_apply(row->result, EVENT_CHECK, entry, NULL);
 }
 
-// Its folder names an install, unless two majors share that folder.
-static Request request_for(const Request *request, const Installs *installs, const Install *install) {
-    bool shares_folder = false;
-    LIST_EACH (const Install, other, installs)
-        shares_folder |= other != install && !other->toolkit == !install->toolkit &&
-                         text_equal(other->folder, install->folder);
-    Request own = *request;
-    own.toolkit = own.cudnn = NULL;
-    if (install->toolkit)
-        own.toolkit = shares_folder ? install->version.text : install->folder;
-    if (install->cudnn)
-        own.cudnn = shares_folder ? install->cudnn->front->path : install->folder;
-    return own;
-}
-
 static bool has_chosen(const Inventory *inventory, const Install *install) {
     return install->toolkit ? toolkit_same(install->toolkit, inventory_chosen_toolkit(inventory))
                             : cudnn_same(install->cudnn, inventory->cudnn);
@@ -174,7 +159,7 @@ void installs_verify(Survey *survey, const Findings *findings, Result *result) {
         if (!selection_has(&survey->request->selection, warning_id(install)))
             continue;
         Row row = {.install = install, .result = result, .findings = json_array(), .arena = &survey->arena};
-        Request request = request_for(survey->request, &installs, install);
+        Request request = install_request(survey->request, &installs, install);
         if (is_surveyed(survey, install))
             judge(&row, survey, findings);
         else

@@ -17,6 +17,9 @@ static void render_heading(Page *page, const Result *result) {
         page_add(page, TONE_DOUBTFUL, page_word(page, message_of("view.simulated")));
         page_end_line(page);
     }
+    int repeats = json_get_int(document, "repeats", 1);
+    if (repeats > 1)
+        page_paragraph(page, 0, page_word(page, message_with("view.repeats", "count=%d", repeats)));
 }
 
 void render_run(Page *page, const Result *result) {
