@@ -24,6 +24,7 @@ nvmlReturn_t nvmlDeviceGetDriverModel(nvmlDevice_t device, nvmlDriverModel_t *cu
     F(nvmlDeviceGetDriverModel)                                                                              \
     F(nvmlDeviceGetDriverModel_v2)                                                                           \
     F(nvmlDeviceGetMemoryInfo)                                                                               \
+    F(nvmlDeviceGetSerial)                                                                                   \
     F(nvmlDeviceGetVbiosVersion)                                                                             \
     F(nvmlDeviceGetCurrPcieLinkGeneration)                                                                   \
     F(nvmlDeviceGetMaxPcieLinkGeneration)                                                                    \

@@ -3,6 +3,8 @@
 #include "base/json.h"
 #include "facts/table.h"
 
+#include <string.h>
+
 typedef nvmlReturn_t (*NumberReader)(nvmlDevice_t card, unsigned *value);
 
 bool readings_find_card(const Nvml *nvml, const Device *device, nvmlDevice_t *card) {
@@ -28,6 +30,15 @@ static void add_board(json_t *readings, unsigned subsystem) {
     for (FactRow row = facts_rows("board-vendors"); facts_next(&row);)
         if (text_equal(facts_text(&row, "id"), vendor))
             json_set_text(readings, "board_vendor", facts_text(&row, "name"));
+}
+
+// GeForce cards give none, and some boards give only zeros.
+static void add_serial(json_t *readings, const Nvml *nvml, nvmlDevice_t card) {
+    char serial[NVML_DEVICE_SERIAL_BUFFER_SIZE + 1] = "";
+    if (nvml->nvmlDeviceGetSerial &&
+        nvml->nvmlDeviceGetSerial(card, serial, sizeof serial - 1) == NVML_SUCCESS &&
+        serial[strspn(serial, "0")])
+        json_set_text(readings, "serial", serial);
 }
 
 static void add_identity(json_t *readings, const Nvml *nvml, nvmlDevice_t card) {
@@ -76,6 +87,7 @@ json_t *readings_take(const Nvml *nvml, const Device *device) {
     if (nvml->nvmlDeviceGetVbiosVersion &&
         nvml->nvmlDeviceGetVbiosVersion(card, vbios, sizeof vbios - 1) == NVML_SUCCESS)
         json_set_text(readings, "vbios", vbios);
+    add_serial(readings, nvml, card);
     add_identity(readings, nvml, card);
     add_bar(readings, nvml, card, device);
     add_driver_model(readings, nvml, card);

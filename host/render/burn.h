@@ -13,5 +13,14 @@ void render_burn_notice(Page *page, const json_t *notice);
 // What a sample says about the work and the card: "heat, full load, 310 W, ...".
 const char *burn_sample_text(Page *page, const json_t *sample);
 
+// Sentences, each "" when there is nothing to say.
+typedef struct {
+    const char *heading, *card, *verdict, *last_readings;
+    Tone tone;
+} CardStatement;
+
+CardStatement burn_card_statement(Page *page, const Result *result, const Device *device);
+// For a journal without an end; otherwise "".
+const char *burn_unfinished_text(Page *page, const Result *result);
 // The verdict on each card, in words for its owner and for a shop. Nothing for another command's result.
 void render_burn_statement(Page *page, const Result *result);

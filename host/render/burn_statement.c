@@ -79,44 +79,68 @@ static Message judge_card(Page *page, const Result *result, int device) {
     return message;
 }
 
-static void add_prose(Page *page, size_t indent, Message message) {
-    page_paragraph(page, indent, page_prose(page, message));
+static Tone tone_of(const Message *verdict) {
+    if (text_equal(verdict->key, "statement.failed"))
+        return TONE_BAD;
+    return text_equal(verdict->key, "statement.open") || *message_argument(verdict, "warned") ? TONE_DOUBTFUL
+                                                                                              : TONE_GOOD;
+}
+
+CardStatement burn_card_statement(Page *page, const Result *result, const Device *device) {
+    const json_t *last = json_object_get(timeline_of(result->document, device->index), "last");
+    const char *vendor = json_get_text(device->properties, "board_vendor");
+    Message verdict = judge_card(page, result, device->index);
+    CardStatement statement = {
+        .heading =
+            page_word(page, message_with("statement.heading", "index=%d name=%s simulated=%s", device->index,
+                                         device->name, result_is_simulated(result) ? "yes" : "")),
+        .card =
+            page_prose(page, message_with("statement.card",
+                                          "uuid=%s address=%s vendor=%s subsystem=%s serial=%s anonymous=%s",
+                                          device->uuid, device->pci_address, vendor,
+                                          json_get_text(device->properties, "pci_subsystem"),
+                                          json_get_text(device->properties, "serial"), *vendor ? "" : "yes")),
+        .verdict = page_prose(page, verdict),
+        .last_readings = "",
+        .tone = tone_of(&verdict)};
+    if (last && json_object_get(result->document, "unfinished"))
+        statement.last_readings =
+            page_prose(page, message_with("statement.last_sample", "time=%s sample=%s",
+                                          duration_text(&page->arena, json_get_number(last, "seconds")),
+                                          burn_sample_text(page, last)));
+    return statement;
+}
+
+const char *burn_unfinished_text(Page *page, const Result *result) {
+    const json_t *phases = timeline_marks(result->document, "phases");
+    const char *unfinished = json_get_text(result->document, "unfinished"),
+               *phase = json_get_text(json_array_get(phases, json_array_size(phases) - 1), "id");
+    if (!*unfinished)
+        return "";
+    return page_prose(
+        page, message_with(text_equal(unfinished, "running") ? "statement.running" : "statement.cut_off",
+                           "phase=%s", phase));
 }
 
 static void add_card(Page *page, const Result *result, const Device *device) {
-    const json_t *last = json_object_get(timeline_of(result->document, device->index), "last");
+    CardStatement statement = burn_card_statement(page, result, device);
     page_end_line(page);
-    page_add(page, TONE_STRONG,
-             page_word(page, message_with("statement.heading", "index=%d name=%s simulated=%s", device->index,
-                                          device->name, result_is_simulated(result) ? "yes" : "")));
+    page_add(page, TONE_STRONG, statement.heading);
     page_end_line(page);
-    const char *vendor = json_get_text(device->properties, "board_vendor"),
-               *subsystem = json_get_text(device->properties, "pci_subsystem");
-    add_prose(page, INDENT,
-              message_with("statement.card", "uuid=%s address=%s vendor=%s subsystem=%s anonymous=%s",
-                           device->uuid, device->pci_address, vendor, subsystem, *vendor ? "" : "yes"));
-    add_prose(page, INDENT, judge_card(page, result, device->index));
-    if (last && json_object_get(result->document, "unfinished"))
-        add_prose(page, INDENT,
-                  message_with("statement.last_sample", "time=%s sample=%s",
-                               duration_text(&page->arena, json_get_number(last, "seconds")),
-                               burn_sample_text(page, last)));
+    page_paragraph(page, INDENT, statement.card);
+    page_paragraph(page, INDENT, statement.verdict);
+    page_paragraph(page, INDENT, statement.last_readings);
 }
 
 void render_burn_statement(Page *page, const Result *result) {
     if (!json_object_get(result->document, "burn") || result->devices.count == 0)
         return;
-    const json_t *phases = timeline_marks(result->document, "phases");
-    const char *unfinished = json_get_text(result->document, "unfinished"),
-               *phase = json_get_text(json_array_get(phases, json_array_size(phases) - 1), "id");
+    const char *unfinished = burn_unfinished_text(page, result);
     LIST_EACH (const Device, device, &result->devices)
         add_card(page, result, device);
     page_end_line(page);
-    if (*unfinished)
-        add_prose(page, 0,
-                  message_with(text_equal(unfinished, "running") ? "statement.running" : "statement.cut_off",
-                               "phase=%s", phase));
-    add_prose(page, 0, message_of("statement.not_covered"));
+    page_paragraph(page, 0, unfinished);
+    page_paragraph(page, 0, page_prose(page, message_of("statement.not_covered")));
     if (!*unfinished && json_object_get(result->document, "journal"))
         page_paragraph(page, 0,
                        page_word(page, message_with("journal.kept", "path=%s",

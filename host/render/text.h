@@ -1,7 +1,8 @@
 // A result for people. text.c lays the page out, and each of the parts below has a file.
 #pragma once
 
-#include "render/page.h"
+#include "base/component.h"
+#include "render/sheet.h"
 #include "result/result.h"
 
 void render_text(Page *page, const Result *result);
@@ -9,8 +10,14 @@ void render_text(Page *page, const Result *result);
 void render_run(Page *page, const Result *result);
 
 void render_stack(Page *page, const Result *result);
+// Of one row of the document's "stack".
+const char *stack_version(Page *page, Component component, const json_t *row);
+const char *stack_path(Page *page, const Result *result, const char *path);
 // The table of the document's "installs"; nothing when it has no such key.
 void render_installs(Page *page, const json_t *document);
+Table installs_table(Page *page, const json_t *document);
+// Every property under its own key, and some again in the units that people use.
+Message device_facts(Page *page, const Device *device);
 // Two lines, or with `in_full` every property.
 void render_device(Page *page, const Device *device, bool in_full);
 enum {

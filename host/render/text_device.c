@@ -20,8 +20,7 @@ static const char *property_text(Page *page, const json_t *value) {
     return items.count ? strings_join(&page->arena, &items, ", ") : page_word(page, message_of("view.none"));
 }
 
-// Every property under its own key, and some again in the units that people use.
-static Message describe(Page *page, const Device *device) {
+Message device_facts(Page *page, const Device *device) {
     static const struct {
         const char *key, *from;
         double divisor;
@@ -47,7 +46,7 @@ static Message describe(Page *page, const Device *device) {
 }
 
 void render_device(Page *page, const Device *device, bool in_full) {
-    Message message = describe(page, device);
+    Message message = device_facts(page, device);
     message.key = in_full ? "view.device_details" : "view.device_brief";
     Strings lines = strings_split(&page->arena, page_word(page, message), '\n');
     page_add(page, TONE_STRONG,

@@ -76,9 +76,7 @@ static Line heading(Page *page) {
 }
 
 static Tone tone_of(const Line *line, Column column) {
-    static const Tone tones[STATUS_COUNT + 1] = {
-        [STATUS_PASS] = TONE_GOOD, [STATUS_WARN] = TONE_DOUBTFUL, [STATUS_FAIL] = TONE_BAD};
-    return column == COLUMN_STATUS ? tones[status_named(line->cells[column])] : TONE_PLAIN;
+    return column == COLUMN_STATUS ? tone_of_status(status_named(line->cells[column])) : TONE_PLAIN;
 }
 
 // The first line is the heading. A column that has nothing under it is left out.
@@ -112,6 +110,20 @@ static void render_skips(Page *page, const json_t *row) {
                 page, 0,
                 page_word(page, message_with("installs.untested", "name=%s summary=%s", name_of(page, row),
                                              finding_say(&page->arena, finding, "summary"))));
+}
+
+Table installs_table(Page *page, const json_t *document) {
+    const json_t *rows = json_object_get(document, "installs");
+    Table table = table_new(page, message_of("installs.columns"));
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        Line line = line_of(page, document, json_array_get(rows, i));
+        for (Column column = 0; column < COLUMN_COUNT; column++) {
+            CellKind kind = column == COLUMN_PLACE ? CELL_CODE : CELL_TEXT;
+            table_add_toned(&table, column == COLUMN_STATUS ? CELL_BADGE : kind, tone_of(&line, column),
+                            line.cells[column]);
+        }
+    }
+    return table;
 }
 
 void render_installs(Page *page, const json_t *document) {

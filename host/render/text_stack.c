@@ -11,7 +11,7 @@ enum {
     PATH_COLUMN = 38
 };
 
-static const char *version_of_row(Page *page, Component component, const json_t *row) {
+const char *stack_version(Page *page, Component component, const json_t *row) {
     const char *version = json_get_text(row, "version"), *cuda = json_get_text(row, "cuda");
     if (!*version)
         version = page_word(page, message_of("view.unknown_version"));
@@ -41,7 +41,7 @@ static void render_origin(Page *page, const json_t *row) {
 
 // The simulator's files lie deep in the build folder, and their place tells a reader nothing. A pass must fit
 // on one screen, so there a long path keeps only its start, which names the install.
-static const char *shown_path(Page *page, const Result *result, const char *path) {
+const char *stack_path(Page *page, const Result *result, const char *path) {
     if (page->style.verbose)
         return path;
     if (result_is_simulated(result))
@@ -69,11 +69,10 @@ void render_stack(Page *page, const Result *result) {
         page_add(page, TONE_PLAIN, page_phrase(page, "title", component_title(component)));
         page_tab(page, VERSION_COLUMN);
         page_add(page, TONE_PLAIN,
-                 found ? version_of_row(page, component, row)
-                       : page_word(page, message_of("view.not_found")));
+                 found ? stack_version(page, component, row) : page_word(page, message_of("view.not_found")));
         if (found) {
             page_tab(page, PATH_COLUMN);
-            page_add(page, TONE_FAINT, shown_path(page, result, json_get_text(row, "path")));
+            page_add(page, TONE_FAINT, stack_path(page, result, json_get_text(row, "path")));
         }
         page_end_line(page);
         if (found && page->style.verbose)

@@ -74,6 +74,12 @@ static nvmlReturn_t give_vbios(nvmlDevice_t device, char *version, unsigned size
     return give_text(version, size, text);
 }
 
+static nvmlReturn_t give_serial(nvmlDevice_t device, char *serial, unsigned size) {
+    char text[NVML_DEVICE_SERIAL_BUFFER_SIZE];
+    (void)snprintf(text, sizeof text, "9990000000%03u", (unsigned)sim_gpu(device->gpu)->bus);
+    return give_text(serial, size, text);
+}
+
 static nvmlReturn_t give_pci(nvmlDevice_t device, nvmlPciInfo_t *pci) {
     const SimGpu *gpu = sim_gpu(device->gpu);
     *pci = (nvmlPciInfo_t){
@@ -120,6 +126,10 @@ SIM_EXPORT nvmlReturn_t nvmlDeviceGetHandleByPciBusId_v2(const char *address, nv
 
 SIM_EXPORT nvmlReturn_t nvmlDeviceGetHandleByIndex_v2(unsigned index, nvmlDevice_t *device) {
     return CALL(find(has_index, &index, device));
+}
+
+SIM_EXPORT nvmlReturn_t nvmlDeviceGetSerial(nvmlDevice_t device, char *serial, unsigned size) {
+    return READ(device, serial, give_serial(device, serial, size));
 }
 
 SIM_EXPORT nvmlReturn_t nvmlDeviceGetVbiosVersion(nvmlDevice_t device, char *version, unsigned size) {
