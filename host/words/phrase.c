@@ -20,6 +20,7 @@ typedef LIST_OF(Capture) Captures;
 // A {name} reaches to the first place where the text after it follows; the last one, to the pattern's end.
 static bool match(Arena *arena, const char *pattern, const char *text, Captures *captures) {
     size_t lead = strcspn(pattern, "{");
+    const char *start = text;
     if (strncmp(pattern, text, lead) != 0)
         return false;
     for (pattern += lead, text += lead; *pattern;) {
@@ -30,7 +31,8 @@ static bool match(Arena *arena, const char *pattern, const char *text, Captures 
                    *next = close + 1 + strlen(after), *end = strstr(text + 1, after);
         if (!*next)
             end = text_ends_with(text + 1, after) ? text + strlen(text) - strlen(after) : NULL;
-        if (!end)
+        // A list must not pass for its last item.
+        if (!end || (text == start && start + strcspn(start, ",") < end))
             return false;
         *LIST_ADD(arena, captures) =
             (Capture){arena_copy_n(arena, pattern + 1, (size_t)(close - pattern) - 1),
