@@ -2,10 +2,13 @@
 
 #include "cli/console.h"
 #include "compare/compare.h"
+#include "result/folder.h"
 
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+
+static const char BETWEEN_SIDES[] = "vs";
 
 static bool read_options(const Arguments *arguments, CompareOptions *options, Error *error) {
     const char *text = arguments->values[OPTION_THRESHOLD];
@@ -30,14 +33,38 @@ static bool add_file(Side *side, const char *path, Error *error) {
     return added;
 }
 
-static bool read_sides(Arena *arena, const Strings *operands, Sides *sides, Error *error) {
-    LIST_EACH (const char *, path, operands) {
-        Side *side = LIST_ADD(arena, sides);
-        side->label = *path;
+static bool add_side(Arena *arena, const Strings *operands, Sides *sides, Error *error) {
+    if (operands->count == 0)
+        return error_set(error, "'%s' needs a file or a folder on either side of it", BETWEEN_SIDES);
+    Side *side = LIST_ADD(arena, sides);
+    side->label = operands->count == 1
+                      ? operands->items[0]
+                      : arena_format(arena, "%s (+%zu)", operands->items[0], operands->count - 1);
+    Strings paths = {0};
+    LIST_EACH (const char *, operand, operands)
+        if (!folder_results(arena, *operand, &paths, error))
+            return false;
+    LIST_EACH (const char *, path, &paths)
         if (!add_file(side, *path, error))
             return false;
-    }
     return true;
+}
+
+// Each operand is a side, unless BETWEEN_SIDES stands among them.
+static bool read_sides(Arena *arena, const Strings *operands, Sides *sides, Error *error) {
+    bool is_grouped = strings_contain(operands, BETWEEN_SIDES);
+    Strings group = {0};
+    LIST_EACH (const char *, operand, operands) {
+        bool is_between = text_equal(*operand, BETWEEN_SIDES);
+        if (!is_between)
+            strings_add(arena, &group, *operand);
+        if (is_grouped && !is_between)
+            continue;
+        if (!add_side(arena, &group, sides, error))
+            return false;
+        group = (Strings){0};
+    }
+    return !is_grouped || add_side(arena, &group, sides, error);
 }
 
 static int run_compare(const Arguments *arguments, const Strings *operands, Error *error) {
@@ -56,7 +83,7 @@ static int run_compare(const Arguments *arguments, const Strings *operands, Erro
 
 const Command command_compare = {
     .name = "compare",
-    .operands = "OLD NEW...",
+    .operands = "OLD [vs] NEW...",
     .most_operands = SIZE_MAX,
     .summary = "say whether a new driver or toolkit changed speed, results or checks",
     .options = OUTPUT_OPTIONS | OPTION_BIT(OPTION_THRESHOLD) | OPTION_BIT(OPTION_STRICT),

@@ -24,7 +24,8 @@ enum {
 static char stage[96];
 
 static void announce(const Contender *contender, size_t turn, size_t turns) {
-    snprintf(stage, sizeof stage, "[%zu/%zu%s%s]", turn, turns, *contender->label ? " " : "", contender->label);
+    snprintf(stage, sizeof stage, "[%zu/%zu%s%s]", turn, turns, *contender->label ? " " : "",
+             contender->label);
 }
 
 static void show_progress(const char *activity, size_t done, size_t total) {
@@ -39,7 +40,8 @@ static bool prepare(const Arguments *arguments, Request *request, Turns *turns, 
     os_catch_interrupts();
     if (text && (text[strspn(text, "0123456789")] || turns->rounds < 1 || turns->rounds > MOST_ROUNDS))
         return error_set(error, "--repeat: '%s' is not a whole number from 1 to %d", text, MOST_ROUNDS);
-    bool usable = arguments_request(arguments, "bench", request, error) && console_can_deliver(arguments, error);
+    bool usable =
+        arguments_request(arguments, "bench", request, error) && console_can_deliver(arguments, error);
     request->progress = show_progress;
     return usable;
 }
@@ -82,7 +84,8 @@ static bool can_save(const Arguments *arguments, const Contenders *contenders, E
         return error_set(error, "--save: cannot make the folder %s: %s", folder, error->text);
     LIST_EACH (const Contender, contender, contenders)
         if (!os_file_can_replace(saved_path(arguments, contender), error))
-            return error_set(error, "--save: cannot write %s: %s", saved_path(arguments, contender), error->text);
+            return error_set(error, "--save: cannot write %s: %s", saved_path(arguments, contender),
+                             error->text);
     return true;
 }
 
@@ -91,8 +94,8 @@ static bool save(const Arguments *arguments, const Contenders *contenders) {
     bool saved = true;
     LIST_EACH (const Contender, contender, contenders) {
         Error error;
-        if (arguments->values[OPTION_SAVE] &&
-            !output_save(arguments, &contender->result, FORMAT_JSON, saved_path(arguments, contender), &error)) {
+        if (arguments->values[OPTION_SAVE] && !output_save(arguments, &contender->result, FORMAT_JSON,
+                                                           saved_path(arguments, contender), &error)) {
             console_error(&error);
             saved = false;
         }
@@ -109,7 +112,9 @@ static bool compare(Arena *arena, const Contenders *contenders, const CompareOpt
         side->label = contender->label;
         added = added && side_add(side, &contender->result, contender->label, error);
     }
-    bool compared = added && compare_sides(&sides, options, result, error);
+    CompareOptions among_installs = *options;
+    among_installs.any_failure_counts = true;
+    bool compared = added && compare_sides(&sides, &among_installs, result, error);
     LIST_EACH (Side, side, &sides)
         side_free(side);
     return compared;
@@ -125,7 +130,8 @@ static void note_built_in_kernels(Arena *arena, const Contenders *contenders, Re
     }
     Message message = message_with("turns.built_in", "installs=%s", strings_join(arena, &labels, ", "));
     if (labels.count)
-        result_apply(result, EVENT_CHECK, entry_new("compare.compilers", STATUS_SKIP, NO_DEVICE, &message), NULL);
+        result_apply(result, EVENT_CHECK, entry_new("compare.compilers", STATUS_SKIP, NO_DEVICE, &message),
+                     NULL);
 }
 
 static void finish(Arena *arena, const Contenders *contenders, double started, Result *result) {

@@ -19,10 +19,14 @@ bool side_add(Side *side, const Result *result, const char *name, Error *error);
 void side_free(Side *side);
 
 #define COMPARE_DEFAULT_THRESHOLD 0.02
+#define COMPARE_MOST_SIDES 64
 
 typedef struct {
     double threshold; // the smallest change that matters, as a share of 1
     bool strict;      // a new warning fails too
+    // The sides are installs that exist together, so a FAIL counts on any of them. Otherwise they are
+    // versions in time, and only a new one does.
+    bool any_failure_counts;
 } CompareOptions;
 
 // Fills a zeroed Result, whose command is "compare". Needs two sides or more, each with a result. Fails when

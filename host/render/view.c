@@ -1,6 +1,7 @@
 #include "render/view.h"
 
 #include "base/json.h"
+#include "render/compare.h"
 #include "render/section.h"
 #include "render/text.h"
 
@@ -9,6 +10,7 @@ static const CommandView run_view = {
 
 static const CommandView *const views[] = {
     &run_view,
+    &compare_view,
 };
 
 CommandView view_of(const Result *result) {

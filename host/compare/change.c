@@ -1,0 +1,183 @@
+#include "compare/change.h"
+
+#include "result/statistics.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum {
+    FEWEST_FIGURES = 5, // to tell a card's typical noise
+    FEWEST_CARDS = 12,  // to tell a figure's noise from how the cards disagree
+};
+
+typedef LIST_OF(double) Numbers;
+
+static bool is_paired(const Row *row, const Match *match, size_t side) {
+    return side > row->first && row_record(row, match, row->first) && row_record(row, match, side);
+}
+
+// Each side's runs about that side's own mean, so that a real change is no noise.
+static Noise measured_noise(const FigureRecord *from, const FigureRecord *to) {
+    size_t freedom = from->runs.count + to->runs.count - 2;
+    return (Noise){freedom ? (from->runs.squares + to->runs.squares) / (double)freedom : 0, freedom};
+}
+
+// ASSUMED_NOISE on top of what the samples show, and no less than `floor`. The samples are few, which
+// Satterthwaite's degrees of freedom allow for.
+static Noise assumed_noise(const FigureRecord *from, const FigureRecord *to, double floor) {
+    double count = from->within.count + to->within.count;
+    double within = count > 0 ? (from->within.sum + to->within.sum) / count : 0;
+    double variance = fmax(ASSUMED_NOISE * ASSUMED_NOISE + within, floor), ratio = variance / within;
+    double freedom =
+        within > 0 ? (double)(from->within_freedom + to->within_freedom) * ratio * ratio : HUGE_VAL;
+    return (Noise){variance, (size_t)fmin(freedom, MOST_FREEDOM)};
+}
+
+double *typical_variances(Comparison *comparison, const Rows *rows, size_t side) {
+    double *typical = arena_alloc(&comparison->arena, comparison->matches.count * sizeof *typical);
+    double *variances = arena_alloc(&comparison->arena, rows->count * sizeof *variances);
+    for (size_t i = 0; i < comparison->matches.count; i++) {
+        const Match *match = &comparison->matches.items[i];
+        size_t count = 0;
+        LIST_EACH (const Row, row, rows) {
+            Noise noise = is_paired(row, match, side) ? measured_noise(row_record(row, match, row->first),
+                                                                       row_record(row, match, side))
+                                                      : (Noise){0};
+            // The median of a variance from few runs lies below its mean, by Wilson and Hilferty's factor.
+            if (noise.freedom)
+                variances[count++] = noise.variance / pow(1 - 2 / (9 * (double)noise.freedom), 3);
+        }
+        typical[i] = count >= FEWEST_FIGURES ? statistics_median(variances, count) : 0;
+    }
+    return typical;
+}
+
+size_t tests_of(const Comparison *comparison, const Row *row, size_t side) {
+    size_t cards = 0;
+    LIST_EACH (const Match, match, &comparison->matches)
+        cards += is_paired(row, match, side);
+    return cards + (cards > 1);
+}
+
+static double weight_of(const FigureRecord *from, const FigureRecord *to) {
+    return 1 / (double)from->runs.count + 1 / (double)to->runs.count;
+}
+
+static int ascending(const void *a, const void *b) {
+    double first = *(const double *)a, second = *(const double *)b;
+    return (first > second) - (first < second);
+}
+
+// The variance of one run as the third of the cards that agree best shows it, so that cards which really
+// changed do not count as noise.
+static double variance_among_cards(const Comparison *comparison, Arena *arena, const Row *row, size_t side) {
+    static const double WIDTH_OF_A_THIRD =
+        0.861; // standard deviations, in the middle of a normal distribution
+    Numbers changes = {0};
+    double weights = 0;
+    LIST_EACH (const Match, match, &comparison->matches) {
+        const FigureRecord *from = row_record(row, match, row->first), *to = row_record(row, match, side);
+        if (!from || !to)
+            continue;
+        *LIST_ADD(arena, &changes) = to->runs.mean - from->runs.mean;
+        weights += weight_of(from, to);
+    }
+    if (changes.count < FEWEST_CARDS)
+        return 0;
+    qsort(changes.items, changes.count, sizeof *changes.items, ascending);
+    double width = HUGE_VAL;
+    for (size_t low = 0, high = changes.count / 3; high < changes.count; low++, high++)
+        width = fmin(width, changes.items[high] - changes.items[low]);
+    return pow(width / WIDTH_OF_A_THIRD, 2) / (weights / (double)changes.count);
+}
+
+// The cards of one machine share its host and its air, so only machines count as independent.
+static Moments changes_by_machine(const Comparison *comparison, Arena *arena, const Changes *changes,
+                                  size_t side) {
+    Moments *machines = arena_alloc(arena, comparison->matches.count * sizeof *machines), all = {0};
+    LIST_EACH (const Change, change, &changes->each) {
+        const Subject *subject = comparison->matches.items[change->match].on[side];
+        moments_add(&machines[(subject->machine ? subject->machine : subject)->match],
+                    change->to - change->from);
+    }
+    for (size_t i = 0; i < comparison->matches.count; i++)
+        if (machines[i].count)
+            moments_add(&all, machines[i].mean);
+    return all;
+}
+
+// The mean of the cards' intervals holds however they are correlated. Several machines may give a narrower
+// one.
+static Change overall_change(const Comparison *comparison, Arena *arena, Standard *standard,
+                             const Changes *changes, size_t side, double assumed_variance) {
+    Change all = {.runs = changes->each.items[0].runs};
+    double cards = (double)changes->each.count;
+    LIST_EACH (const Change, change, &changes->each) {
+        all.from += change->from / cards;
+        all.variance += change->variance / cards;
+        all.margin.alone += change->margin.alone / cards;
+        all.margin.shared += change->margin.shared / cards;
+        all.margin.is_assumed |= change->margin.is_assumed;
+        all.runs = MIN_OF(all.runs, change->runs);
+    }
+    Moments machines = changes_by_machine(comparison, arena, changes, side);
+    all.to = all.from + machines.mean;
+    all.variance /= (double)machines.count;
+    if (machines.count < 2)
+        return all;
+    Margin across = margin_of(standard, (Noise){moments_variance(&machines), machines.count - 1},
+                              (Noise){assumed_variance, MOST_FREEDOM}, 1 / (double)machines.count);
+    all.margin.is_assumed = across.shared < all.margin.shared ? across.is_assumed : all.margin.is_assumed;
+    all.margin.alone = fmin(all.margin.alone, across.alone);
+    all.margin.shared = fmin(all.margin.shared, across.shared);
+    return all;
+}
+
+// What at least half of the cards have.
+static unsigned common_causes(const Changes *changes) {
+    unsigned common = 0;
+    for (Cause cause = 0; cause < CAUSE_COUNT; cause++) {
+        size_t cards = 0;
+        LIST_EACH (const Change, change, &changes->each)
+            cards += (change->causes & CAUSE_BIT(cause)) != 0;
+        common |= 2 * cards >= changes->each.count ? CAUSE_BIT(cause) : 0;
+    }
+    return common;
+}
+
+static void judge(const Standard *standard, const Row *row, Change *change) {
+    change->judgement =
+        judge_change(standard, change->to - change->from, change->margin, lower_is_better(row->topic));
+}
+
+Changes changes_of(const Comparison *comparison, Arena *arena, Standard *standard, const Row *row,
+                   size_t side, const double *typical) {
+    Changes changes = {0};
+    double among_cards = variance_among_cards(comparison, arena, row, side), assumed_sum = 0;
+    for (size_t i = 0; i < comparison->matches.count; i++) {
+        const Match *match = &comparison->matches.items[i];
+        if (!is_paired(row, match, side))
+            continue;
+        const FigureRecord *from = row_record(row, match, row->first), *to = row_record(row, match, side);
+        Noise measured = measured_noise(from, to),
+              assumed = assumed_noise(from, to, fmax(typical[i], among_cards));
+        Change *change = LIST_ADD(arena, &changes.each);
+        *change = (Change){.match = i,
+                           .from = from->runs.mean,
+                           .to = to->runs.mean,
+                           .runs = MIN_OF(from->runs.count, to->runs.count),
+                           .margin = margin_of(standard, measured, assumed, weight_of(from, to)),
+                           .causes = causes_of(row, match, side)};
+        change->variance =
+            measured.freedom > 1 ? measured.variance : fmax(measured.variance, assumed.variance);
+        judge(standard, row, change);
+        assumed_sum += assumed.variance * weight_of(from, to);
+    }
+    if (changes.each.count == 0)
+        return changes;
+    changes.overall =
+        overall_change(comparison, arena, standard, &changes, side, assumed_sum / (double)changes.each.count);
+    changes.overall.causes = common_causes(&changes);
+    judge(standard, row, &changes.overall);
+    return changes;
+}

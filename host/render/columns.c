@@ -1,0 +1,59 @@
+#include "render/columns.h"
+
+#include <string.h>
+
+enum {
+    INDENT = 2,
+    GAP = 2,
+    WIDEST = 60 // one long cell pushes only its own row aside
+};
+
+typedef struct {
+    size_t start, width; // a width of 0 leaves it out
+    bool is_numbers;
+} Column;
+
+static size_t width_of(const char *text) {
+    return text_columns(text, strlen(text));
+}
+
+static Column *measure(Page *page, const Table *table) {
+    size_t count = table->titles.count, start = INDENT;
+    Column *columns = arena_alloc(&page->arena, count * sizeof *columns);
+    for (size_t at = 0; at < table->cells.count; at++) {
+        const Cell *cell = &table->cells.items[at];
+        Column *column = &columns[at % count];
+        if (cell->kind != CELL_FIGURE)
+            column->width = MAX_OF(column->width, MIN_OF(width_of(cell->text), (size_t)WIDEST));
+        column->is_numbers |= cell->kind == CELL_NUMBER;
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (columns[i].width == 0)
+            continue;
+        columns[i].width = MAX_OF(columns[i].width, width_of(table->titles.items[i]));
+        columns[i].start = start;
+        start += columns[i].width + GAP;
+    }
+    return columns;
+}
+
+static void add_cell(Page *page, const Column *column, Tone tone, const char *text) {
+    if (column->width == 0 || !*text)
+        return;
+    page_tab(page, column->start +
+                       (column->is_numbers ? column->width - MIN_OF(width_of(text), column->width) : 0));
+    page_add(page, tone, text);
+}
+
+void render_table(Page *page, const Table *table) {
+    size_t count = table->titles.count;
+    const Column *columns = measure(page, table);
+    for (size_t i = 0; i < count; i++)
+        add_cell(page, &columns[i], TONE_FAINT, table->titles.items[i]);
+    for (size_t at = 0; at < table->cells.count; at++) {
+        if (at % count == 0)
+            page_end_line(page);
+        add_cell(page, &columns[at % count], table->cells.items[at].tone, table->cells.items[at].text);
+    }
+    page_end_line(page);
+}
