@@ -5,6 +5,9 @@ if(NOT GPUVET_CRITERION_INCLUDE OR NOT GPUVET_CRITERION_LIBRARY)
   gpuvet_missing(Criterion "Install libcriterion-dev, pass -DGPUVET_CRITERION_INCLUDE=FOLDER -DGPUVET_CRITERION_LIBRARY=FILE")
 endif()
 
+# Compiling the tests takes longer than their own code runs.
+add_compile_options(-O0)
+
 file(GLOB support CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support})
 target_include_directories(test_support PUBLIC .)
