@@ -11,6 +11,7 @@
 #include "words/language.h"
 
 #include <math.h>
+#include <string.h>
 
 static const char *host_text(const Result *result, const char *key) {
     return json_get_text(json_object_get(result->document, "host"), key);
@@ -27,11 +28,17 @@ static const char *verdict_label(Sheet *sheet, const Result *result) {
                         result_is_simulated(result) ? " (SIMULATED)" : "");
 }
 
+static const char *time_text(Sheet *sheet, const Result *result) {
+    const char *time = json_get_text(result->document, "time");
+    bool is_usual = strlen(time) == strlen("2026-01-31T23:59:59Z") && time[10] == 'T' && time[19] == 'Z';
+    return is_usual ? arena_format(sheet->arena, "%.10s %.8s UTC", time, time + 11) : time;
+}
+
 static void add_opening(Sheet *sheet, const Result *result) {
     Strings subjects = {0};
     LIST_EACH (const Device, device, &result->devices)
         strings_add_once(sheet->arena, &subjects, device->name);
-    strings_add(sheet->arena, &subjects, json_get_text(result->document, "time"));
+    strings_add(sheet->arena, &subjects, time_text(sheet, result));
     sheet_heading(sheet, 1, title_of(sheet, result));
     sheet_prose(sheet, TONE_FAINT, strings_join(sheet->arena, &subjects, ", "));
     if (result_is_simulated(result))
@@ -48,7 +55,7 @@ static void add_closing(Sheet *sheet, const Result *result) {
         "report.about_facts",
         "version=%s command=%s time=%s seconds=%s seed=%s host=%s os=%s release=%s architecture=%s",
         json_get_text(json_object_get(document, "tool"), "version"), json_get_text(document, "command"),
-        json_get_text(document, "time"), seconds >= 0 ? duration_text(sheet->arena, seconds) : "",
+        time_text(sheet, result), seconds >= 0 ? duration_text(sheet->arena, seconds) : "",
         isnan(seed) ? "" : arena_format(sheet->arena, "%.0f", seed), host_text(result, "name"),
         host_text(result, "os"), host_text(result, "release"), host_text(result, "architecture"));
     message_add(&about, "journal", json_get_text(document, "journal"));

@@ -14,7 +14,7 @@ static void add_libraries(Sheet *sheet, const Result *result) {
     for (Component component = 0; component < COMPONENT_COUNT; component++) {
         const json_t *row =
             json_object_get(json_object_get(result->document, "stack"), component_name(component));
-        if (!row)
+        if (!row || (component >= COMPONENT_NVRTC && !json_is_object(row)))
             continue;
         table_add_toned(&table, CELL_TEXT, TONE_STRONG,
                         page_phrase(sheet->page, "title", component_title(component)));

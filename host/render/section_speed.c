@@ -17,11 +17,12 @@ static const char *amount_text(Sheet *sheet, const json_t *metric, const char *k
     return *number ? arena_format(sheet->arena, "%s %s", number, json_get_text(metric, "unit")) : "";
 }
 
-// A check's first metric is its main one.
+// A benchmark that has one main figure puts it first, and names it after its family.
 static void add_bar(Sheet *sheet, Table *table, const Entry *entry) {
     const json_t *metric = json_array_get(entry->metrics, 0);
-    double peak = json_get_number(metric, "peak"), share = json_get_number(metric, "value") / peak;
-    if (!(peak > 0 && isfinite(share)))
+    double peak = json_get_number(metric, "peak"),
+           share = peak > 0 ? json_get_number(metric, "value") / peak : NAN;
+    if (!isfinite(share) && !id_within(entry->id, json_get_text(metric, "name")))
         return;
     Tone tone = entry->status >= STATUS_WARN ? tone_of_status(entry->status)
                 : entry->unjudged            ? TONE_FAINT
@@ -31,7 +32,9 @@ static void add_bar(Sheet *sheet, Table *table, const Entry *entry) {
     table_add(table, CELL_NUMBER, amount_text(sheet, metric, "peak"));
     // Rounded down, as the check's own summary is.
     table_add_toned(table, CELL_NUMBER, TONE_STRONG,
-                    arena_format(sheet->arena, "%s%%", number_text(sheet->arena, floor(100 * share))));
+                    isfinite(share)
+                        ? arena_format(sheet->arena, "%s%%", number_text(sheet->arena, floor(100 * share)))
+                        : "");
     table_add(table, CELL_FIGURE, chart_bar(sheet, share, tone));
     table_add_toned(table, CELL_BADGE, tone,
                     tone == TONE_FAINT   ? sheet_word(sheet, message_of("report.unjudged"))
