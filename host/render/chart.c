@@ -86,7 +86,7 @@ static void draw_bands(const Plot *plot) {
             continue;
         // An svg of its own cuts the label off where the band ends.
         text_add_format(plot->out, "<svg x=\"%.2f%%\" y=\"-17\" width=\"%.2f%%\" height=\"17\">", start,
-                        width);
+                        0.92 * width);
         text_add(plot->out, "<text x=\"2\" y=\"12\">");
         end_label(plot, band->label, "</svg>");
     }

@@ -1,6 +1,7 @@
 // JUnit XML, in which each check is a test case.
 #include "render/format.h"
 
+#include "base/component.h"
 #include "base/json.h"
 #include "render/escape.h"
 #include "render/view.h"
@@ -104,10 +105,10 @@ static void add_properties(Page *page, const Result *result) {
     add_property(&page->text, "verdict", verdict_name(result->verdict));
     add_property(&page->text, "simulated", result_is_simulated(result) ? "true" : "false");
     add_property(&page->text, "gpuvet", json_get_text(json_object_get(result->document, "tool"), "version"));
-    const char *component = NULL;
-    json_t *row = NULL;
-    json_object_foreach (json_object_get(result->document, "stack"), component, row)
-        add_property(&page->text, component, json_get_text(row, "version"));
+    const json_t *stack = json_object_get(result->document, "stack");
+    for (Component part = 0; part < COMPONENT_COUNT; part++)
+        add_property(&page->text, component_name(part),
+                     json_get_text(json_object_get(stack, component_name(part)), "version"));
     LIST_EACH (const Device, device, &result->devices) {
         add_property(&page->text, arena_format(&page->arena, "gpu%d", device->index), device->name);
         add_property(&page->text, arena_format(&page->arena, "gpu%d.uuid", device->index), device->uuid);

@@ -33,13 +33,16 @@ static void section_software(Sheet *sheet, const Result *result) {
     sheet_heading(sheet, 2, sheet_word(sheet, message_of("report.stack")));
     add_libraries(sheet, result);
     Table variables = table_new(sheet->page, message_of("report.variable_columns"));
-    const char *name = NULL;
-    json_t *value = NULL;
-    json_object_foreach (json_object_get(result->document, "environment"), name, value) {
-        table_add(&variables, CELL_CODE, name);
-        table_add(
-            &variables, CELL_CODE,
-            arena_format(sheet->arena, "\"%s\"", json_is_string(value) ? json_string_value(value) : ""));
+    json_t *environment = json_object_get(result->document, "environment"), *value = NULL;
+    const char *key = NULL;
+    Strings names = {0};
+    json_object_foreach (environment, key, value)
+        strings_add(sheet->arena, &names, key);
+    strings_sort(&names);
+    LIST_EACH (const char *, name, &names) {
+        table_add(&variables, CELL_CODE, *name);
+        table_add(&variables, CELL_CODE,
+                  arena_format(sheet->arena, "\"%s\"", json_get_text(environment, *name)));
     }
     sheet_table(sheet, &variables);
     Table installs = installs_table(sheet->page, result->document);
@@ -72,8 +75,8 @@ static void section_cards(Sheet *sheet, const Result *result) {
 }
 
 void sections_of_run(Sheet *sheet, const Result *result) {
-    section_findings(sheet, result);
     section_statement(sheet, result);
+    section_findings(sheet, result);
     section_software(sheet, result);
     section_cards(sheet, result);
     section_speed(sheet, result);

@@ -15,26 +15,30 @@ static bool asks_for_action(const Result *result, const Entry *entry) {
             holds_up_the_verdict(result, entry));
 }
 
-static void add_finding(Sheet *sheet, const Entry *entry) {
-    sheet_box(sheet, tone_of_status(entry->status), status_name(entry->status), name_of(sheet, entry));
+static void add_finding(Sheet *sheet, const Entry *entry, const Entry *previous) {
     Entry said = entry_say(sheet->arena, entry);
+    sheet_box(sheet, tone_of_status(entry->status), status_name(entry->status), name_of(sheet, entry));
     sheet_prose(sheet, TONE_PLAIN, said.summary);
-    if (*entry->fix)
+    if (*entry->fix && previous && text_equal(entry->fix, previous->fix)) {
+        sheet_prose(sheet, TONE_FAINT, sheet_word(sheet, message_of("report.same_fix")));
+    } else if (*entry->fix) {
         sheet_prose(sheet, TONE_STRONG, sheet_word(sheet, message_of("report.fix")));
-    sheet_prose(sheet, TONE_PLAIN, said.fix);
+        sheet_prose(sheet, TONE_PLAIN, said.fix);
+    }
     sheet_box_end(sheet);
 }
 
 void section_findings(Sheet *sheet, const Result *result) {
     static const Status order[] = {STATUS_FAIL, STATUS_WARN, STATUS_SKIP};
-    size_t shown = 0;
+    const Entry *previous = NULL;
     for (size_t i = 0; i < COUNT_OF(order); i++) {
         LIST_EACH (const Entry, entry, &result->entries) {
             if (entry->status != order[i] || !asks_for_action(result, entry))
                 continue;
-            if (shown++ == 0)
+            if (!previous)
                 sheet_heading(sheet, 2, sheet_word(sheet, message_of("report.findings")));
-            add_finding(sheet, entry);
+            add_finding(sheet, entry, previous);
+            previous = entry;
         }
     }
 }

@@ -7,7 +7,6 @@
 void section_statement(Sheet *sheet, const Result *result) {
     if (!json_object_get(result->document, "burn") || result->devices.count == 0)
         return;
-    sheet_heading(sheet, 2, sheet_word(sheet, message_of("report.statement")));
     sheet_prose(sheet, TONE_STRONG, burn_unfinished_text(sheet->page, result));
     LIST_EACH (const Device, device, &result->devices) {
         CardStatement statement = burn_card_statement(sheet->page, result, device);

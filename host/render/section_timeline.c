@@ -11,6 +11,7 @@
 enum {
     MOST_TICKS = 6,
     MOST_RATE_UNITS = 4,
+    FEWEST_RATES = 5, // that make a line worth drawing
     MOST_PHASES = 32
 };
 
@@ -129,7 +130,11 @@ static void add_charts(const Trace *trace, const Device *device, const json_t *l
     Strings units = distinct(trace, "unit", MOST_RATE_UNITS);
     LIST_EACH (const char *, unit, &units) {
         Chart chart = chart_of(trace, message_with("report.rate", "unit=%s", *unit), "rate", *unit);
-        sheet_chart(trace->sheet, &chart);
+        size_t readings = 0;
+        LIST_EACH (const ChartPoint, point, &chart.series.items[0].points)
+            readings += isnan(point->y) ? 0U : 1U;
+        if (readings >= FEWEST_RATES)
+            sheet_chart(trace->sheet, &chart);
     }
     if (json_get_number(last, "errors") > 0)
         add_chart(trace, message_of("report.errors"), "errors", 0);

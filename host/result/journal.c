@@ -57,7 +57,7 @@ bool journal_is_one(const char *bytes, size_t size) {
 
 static bool apply(JournalReader *reader, const json_t *line, Error *error) {
     json_t *body = json_object_get(line, "body");
-    json_int_t number = json_integer_value(json_object_get(line, LINE_KEY));
+    json_int_t number = json_get_int(line, LINE_KEY, 0);
     Event event = 0;
     while (event < EVENT_COUNT && !text_equal(event_names[event], json_get_text(line, "event")))
         event++;
@@ -88,7 +88,9 @@ static bool end_line(JournalReader *reader, Error *error) {
 bool journal_feed(JournalReader *reader, const char *bytes, size_t size, Error *error) {
     for (size_t at = 0; at < size; at++) {
         size_t start = at;
-        while (at < size && is_content(bytes[at]))
+        // Within a line, other bytes are UTF-8 that a tool such as jq has put for our escapes.
+        while (at < size &&
+               (is_content(bytes[at]) || (bytes[at] & 0x80 && (at > start || reader->line.length))))
             at++;
         if (at > start && reader->line.length < LONGEST_LINE)
             text_add_n(&reader->line, bytes + start, at - start);

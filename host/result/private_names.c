@@ -192,6 +192,9 @@ static void add_words(json_t *vocabulary, const char *text) {
 void private_names_gather(PrivateNames *names, json_t *document) {
     *names = (PrivateNames){.stand_ins = json_object(), .vocabulary = json_object()};
     Gathering gathering = {.names = names};
+    // These first, so that the numbers do not depend on the order of the file's keys.
+    add_host(&gathering, json_get_text(json_object_get(document, "host"), "name"));
+    visit_strings(json_object_get(document, "devices"), gather_from, &gathering);
     visit_strings(document, gather_from, &gathering);
     gather_own(&gathering);
     for (const EmbeddedFile *file = embedded_files; file->name; file++)

@@ -3,6 +3,7 @@
 #include "base/about.h"
 #include "base/encoding.h"
 #include "base/json.h"
+#include "result/syntax.h"
 #include "result/timeline.h"
 #include "result/verdict.h"
 
@@ -81,9 +82,9 @@ bool result_apply(Result *result, Event event, json_t *body, Error *error) {
 }
 
 bool result_schema_is_known(const json_t *document, Error *error) {
-    int schema = json_get_int(document, "schema", 0);
-    return schema <= RESULT_SCHEMA ||
-           error_set(error, "it has schema %d, from a newer gpuvet; this one reads up to %d", schema,
+    double schema = json_get_number(document, "schema");
+    return !(schema > RESULT_SCHEMA) ||
+           error_set(error, "it has schema %g, from a newer gpuvet; this one reads up to %d", schema,
                      RESULT_SCHEMA);
 }
 
@@ -112,26 +113,10 @@ static bool has_known_schema(const json_t *document, Error *error) {
     return true;
 }
 
-static json_t *parse_json(const char *bytes, size_t size, Error *error) {
-    Text text = {0};
-    json_t *document = NULL;
-    json_error_t syntax;
-    if (encoding_to_utf8(bytes, size, &text, error)) {
-        document = json_loadb(text_string(&text), text.length, JSON_REJECT_DUPLICATES, &syntax);
-        if (text.length == 0)
-            error_set(error, "it is empty");
-        else if (!document && json_error_code(&syntax) == json_error_premature_end_of_input)
-            error_set(error, "it is cut off at line %d", syntax.line);
-        else if (!document)
-            error_set(error, "it is not valid JSON: line %d, column %d: %s", syntax.line, syntax.column,
-                      syntax.text);
-    }
-    text_free(&text);
-    return document;
-}
-
 bool result_parse(Result *result, const char *bytes, size_t size, Error *error) {
-    result->document = parse_json(bytes, size, error);
+    Text text = {0};
+    result->document = encoding_to_utf8(bytes, size, &text, error) ? syntax_parse(&text, NULL, error) : NULL;
+    text_free(&text);
     return result->document && has_known_schema(result->document, error) &&
            result_adopt(result, result->document, error);
 }
