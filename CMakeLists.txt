@@ -39,6 +39,8 @@ if(WIN32)
   string(REPLACE . , numbers ${PROJECT_VERSION}.0)
   gpuvet_version_resource(gpuvet gpuvet.exe "Validates a CUDA install and an NVIDIA GPU" ${numbers}
                           "${PROJECT_SOURCE_DIR}/cmake/gpuvet.manifest")
+  # As much stack as on Linux, where the sanitizers watch it.
+  target_link_options(gpuvet PRIVATE LINKER:--stack,8388608)
   add_subdirectory(tests/windows/programs)
 endif()
 if(GPUVET_TESTS)

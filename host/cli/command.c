@@ -108,6 +108,7 @@ int command_dispatch(Arena *arena, const Strings *line, Error *error) {
     }
     if (!command_choose_language(&arguments, error))
         return EXIT_USAGE;
+    arguments.words = os_expand_wildcards(arena, &arguments.words);
     Strings operands = arguments.words;
     const char *name = take_first(&operands);
     bool wants_help = arguments.values[OPTION_HELP] || text_equal(name, "help");

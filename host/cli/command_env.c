@@ -79,9 +79,11 @@ static void note(const Arguments *arguments, Message message) {
 
 // Byte for byte: a page would spell out what is only safe inside its quotes.
 static bool print_code(const char *code, Error *error) {
-    Page page = {0};
-    text_add(&page.text, code);
-    return console_print(&page, error);
+    Text text = {0};
+    text_add(&text, code);
+    bool printed = console_write("-", OS_TEXT_EXACT, &text, error);
+    text_free(&text);
+    return printed;
 }
 
 static bool print_function(const Arguments *arguments, const Shell *shell, Error *error) {

@@ -5,17 +5,20 @@
 #include "os/clock.h"
 #include "os/console.h"
 #include "os/file.h"
-
-#include <errno.h>
-#include <stdlib.h>
-#include <string.h>
+#include "os/system.h"
 
 static const char WIPE_LINE[] = "\r\033[K";
 static bool progress_shown;
 
 static bool is_lively(FILE *stream) {
-    const char *no_colour = getenv("NO_COLOR");
-    return os_is_terminal(stream) && !(no_colour && *no_colour);
+    if (!os_is_terminal(stream))
+        return false;
+    Arena arena = {0};
+    Environment environment = os_environment(&arena);
+    const char *no_colour = environment_get(&environment, "NO_COLOR");
+    bool is_wanted = !(no_colour && *no_colour);
+    arena_free(&arena);
+    return is_wanted && os_takes_escapes(stream);
 }
 
 Page console_page(const Arguments *arguments) {
@@ -25,52 +28,60 @@ Page console_page(const Arguments *arguments) {
 Page console_page_on(const Arguments *arguments, FILE *stream) {
     return (Page){.style = {.colour = is_lively(stream),
                             .columns = os_is_terminal(stream) ? os_terminal_columns(stream) : 0,
+                            .plain_bars = !os_console_is_utf8(),
                             .verbose = arguments->values[OPTION_VERBOSE] != NULL}};
+}
+
+PRINTF_LIKE(1, 2) static void tell(const char *format, ...) {
+    Text text = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    text_add_vformat(&text, format, arguments);
+    va_end(arguments);
+    os_console_write(stderr, &text, OS_TEXT_FOR_PEOPLE, NULL);
+    text_free(&text);
 }
 
 void console_progress(const char *activity, size_t done, size_t total) {
     static double shown_at;
-    if (!is_lively(stdout) || !is_lively(stderr) || os_seconds() - shown_at < 0.05)
+    if (os_seconds() - shown_at < 0.05 || !is_lively(stdout) || !is_lively(stderr))
         return;
     shown_at = os_seconds();
     char spinner = "|/-\\"[(size_t)(shown_at * 8) % 4];
     if (total)
-        fprintf(stderr, "%s%c %zu/%zu %s", WIPE_LINE, spinner, done, total, activity);
+        tell("%s%c %zu/%zu %s", WIPE_LINE, spinner, done, total, activity);
     else
-        fprintf(stderr, "%s%c %s", WIPE_LINE, spinner, activity);
-    fflush(stderr);
+        tell("%s%c %s", WIPE_LINE, spinner, activity);
     progress_shown = true;
 }
 
 static void wipe_progress(void) {
     if (progress_shown)
-        fputs(WIPE_LINE, stderr);
-    fflush(stderr);
+        tell("%s", WIPE_LINE);
     progress_shown = false;
 }
 
-static bool print(const Text *text, Error *error) {
+static bool print(OsTextKind kind, const Text *text, Error *error) {
+    Error cause;
     wipe_progress();
-    errno = 0;
-    bool written = fwrite(text_string(text), 1, text->length, stdout) == text->length && fflush(stdout) == 0;
-    return written || errno == EPIPE ||
-           error_set(error, "cannot write to standard output: %s", strerror(errno));
+    return os_console_write(stdout, text, kind, &cause) ||
+           error_set(error, "cannot write to standard output: %s", cause.text);
 }
 
 bool console_print(Page *page, Error *error) {
-    bool printed = print(&page->text, error);
+    bool printed = print(OS_TEXT_FOR_PEOPLE, &page->text, error);
     page_free(page);
     return printed;
 }
 
 void console_print_aside(Page *page) {
     wipe_progress();
-    fputs(text_string(&page->text), stderr);
+    tell("%s", text_string(&page->text));
     page_free(page);
 }
 
-bool console_write(const char *path, const Text *text, Error *error) {
-    return text_equal(path, "-") ? print(text, error)
+bool console_write(const char *path, OsTextKind kind, const Text *text, Error *error) {
+    return text_equal(path, "-") ? print(kind, text, error)
                                  : os_file_replace(path, text_string(text), text->length, error) ||
                                        error_set(error, "cannot write %s: %s", path, error->text);
 }
@@ -84,8 +95,8 @@ bool console_deliver(const Arguments *arguments, Page *page, const json_t *json,
     Text text = {0};
     json_add_line(&text, json, true);
     // Each is tried whatever becomes of the other, so that an answer is lost only when both fail.
-    bool saved = !path || console_write(path, &text, error);
-    bool printed = text_equal(path, "-") || print(&page->text, error);
+    bool saved = !path || console_write(path, OS_TEXT_JSON, &text, error);
+    bool printed = text_equal(path, "-") || print(OS_TEXT_FOR_PEOPLE, &page->text, error);
     text_free(&text);
     page_free(page);
     return saved && printed;
@@ -95,6 +106,6 @@ void console_error(const Error *error) {
     Text text = {0};
     text_add_printable(&text, error->text);
     wipe_progress();
-    fprintf(stderr, "gpuvet: %s\n", text_string(&text));
+    tell("gpuvet: %s\n", text_string(&text));
     text_free(&text);
 }

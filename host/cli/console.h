@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "cli/options.h"
+#include "os/console.h"
 #include "render/page.h"
 
 #include <jansson.h>
@@ -15,7 +16,7 @@ bool console_print(Page *page, Error *error);
 // The same on standard error.
 void console_print_aside(Page *page);
 // Replaces the file with the text, or prints the text for "-".
-bool console_write(const char *path, const Text *text, Error *error);
+bool console_write(const char *path, OsTextKind kind, const Text *text, Error *error);
 // Call before long work: see output_check.
 bool console_can_deliver(const Arguments *arguments, Error *error);
 // For an answer that is no result. Prints the page, or `json` for "--json -", and saves `json` for "--json

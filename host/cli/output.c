@@ -123,7 +123,10 @@ static bool write_output(const Arguments *arguments, const Result *result, const
     if (!is_printed(output) || output->format != FORMAT_TEXT)
         page.style = (Style){.verbose = page.style.verbose};
     render_as(&page, output->format, result);
-    bool written = console_write(output->path, &page.text, error);
+    OsTextKind kind = output->format == FORMAT_TEXT   ? OS_TEXT_FOR_PEOPLE
+                      : output->format == FORMAT_JSON ? OS_TEXT_JSON
+                                                      : OS_TEXT_EXACT;
+    bool written = console_write(output->path, kind, &page.text, error);
     page_free(&page);
     return written;
 }

@@ -35,6 +35,11 @@ char *path_parent(Arena *arena, const char *path) {
         return arena_copy(arena, ".");
     while (length > 1 && is_separator(path[length - 1]))
         length--;
+#ifdef _WIN32
+    // C: alone is that drive's current folder.
+    if (length == 2 && path[1] == ':')
+        length++;
+#endif
     return arena_copy_n(arena, path, length);
 }
 

@@ -11,7 +11,7 @@ typedef struct {
     const char *const
         *arguments; // NULL-terminated; the first is the program's path, and no shell is involved
     const Environment *environment;
-    const char *folder; // where it starts; NULL for the current folder
+    const char *folder; // where it starts; NULL for the current folder, or on Windows for one that is safe
     // A worker gets the control and event pipes (os/channel.h), is out of reach of the terminal's Ctrl-C, and
     // takes its descendants with it when it is destroyed. Every child ends when its parent does.
     bool is_worker;

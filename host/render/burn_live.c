@@ -131,7 +131,10 @@ static size_t first_comparable(const json_t *gpu, Figure figure) {
 
 // The whole run so far in `width` bars, each the mean of its samples.
 static const char *trend_text(Page *page, const json_t *gpu, Figure figure, size_t width) {
-    static const char *const bars[] = {"\u2581", "\u2582", "\u2583", "\u2584", "\u2585", "\u2586", "\u2587"};
+    static const char *const blocks[] = {"\u2581", "\u2582", "\u2583", "\u2584",
+                                         "\u2585", "\u2586", "\u2587"};
+    static const char *const plain[COUNT_OF(blocks)] = {"_", ".", "-", "=", "+", "*", "#"};
+    const char *const *bars = page->style.plain_bars ? plain : blocks;
     const json_t *samples = json_object_get(gpu, "samples");
     size_t first = first_comparable(gpu, figure), count = json_array_size(samples) - first,
            used = MIN_OF(width, count);
@@ -147,7 +150,7 @@ static const char *trend_text(Page *page, const json_t *gpu, Figure figure, size
     }
     low = fmin(low, high * (1 - figures[figure].least_span));
     Strings line = {0};
-    size_t top = COUNT_OF(bars) - 1;
+    size_t top = COUNT_OF(blocks) - 1;
     for (size_t i = 0; i < width; i++) {
         double level = i < used ? (sums[i] / counts[i] - low) / (high - low) : NAN;
         strings_add(&page->arena, &line, level >= 0 && level <= 1 ? bars[lround(level * (double)top)] : " ");

@@ -10,6 +10,7 @@ typedef struct {
     bool colour;
     int columns; // to wrap prose at; 0 for none, which keeps each sentence on one line for grep
     bool verbose;
+    bool plain_bars; // ASCII, for a console that cannot draw blocks
 } Style;
 
 typedef enum {

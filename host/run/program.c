@@ -1,5 +1,7 @@
 #include "run/program.h"
 
+#include "os/console.h"
+
 #include <string.h>
 
 enum {
@@ -22,7 +24,8 @@ bool program_run(Arena *arena, const char *const *arguments, const Environment *
             text_drop_front(&tail, tail.length - OUTPUT_KEPT);
     }
     os_process_destroy(process);
-    run->output = arena_format(arena, "%s%s", text_string(&head), text_string(&tail));
+    run->output =
+        os_program_output(arena, arena_format(arena, "%s%s", text_string(&head), text_string(&tail)));
     text_free(&head);
     text_free(&tail);
     return true;

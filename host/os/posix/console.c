@@ -2,8 +2,10 @@
 
 #include "base/text.h"
 
+#include <errno.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
@@ -14,12 +16,40 @@ void os_console_prepare(void) {
 }
 
 bool os_is_terminal(FILE *stream) {
-    return isatty(fileno(stream)) && !text_equal(getenv("TERM"), "dumb");
+    return isatty(fileno(stream));
+}
+
+bool os_takes_escapes(FILE *stream) {
+    return os_is_terminal(stream) && !text_equal(getenv("TERM"), "dumb");
 }
 
 int os_terminal_columns(FILE *stream) {
     struct winsize size;
     return ioctl(fileno(stream), TIOCGWINSZ, &size) == 0 ? size.ws_col : 0;
+}
+
+bool os_console_is_utf8(void) {
+    return true;
+}
+
+bool os_console_write(FILE *stream, const Text *text, OsTextKind kind, Error *error) {
+    (void)kind;
+    errno = 0;
+    bool written = fwrite(text_string(text), 1, text->length, stream) == text->length && fflush(stream) == 0;
+    return written || errno == EPIPE || error_set(error, "%s", strerror(errno));
+}
+
+const char *os_program_output(Arena *arena, const char *output) {
+    (void)arena;
+    return output;
+}
+
+bool os_has_own_window(void) {
+    return false;
+}
+
+void os_wait_for_key(const Text *prompt) {
+    (void)prompt;
 }
 
 static void note_interrupt(int number) {

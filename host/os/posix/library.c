@@ -4,6 +4,9 @@
 #include <link.h>
 #include <string.h>
 
+void os_library_prepare(void) {
+}
+
 OsLibrary *os_library_open(const char *path, Error *error) {
     // Lazy, as in the programs whose fate we predict: NVIDIA's libraries name symbols that they never call.
     void *library = dlopen(path, RTLD_LAZY | RTLD_LOCAL);

@@ -27,6 +27,11 @@ Strings os_arguments(Arena *arena, int count, char **arguments) {
     return copies;
 }
 
+Strings os_expand_wildcards(Arena *arena, const Strings *words) {
+    (void)arena;
+    return *words;
+}
+
 char *os_own_path(Arena *arena, Error *error) {
     char *path = os_real_path(arena, "/proc/self/exe");
     if (!path)

@@ -16,8 +16,8 @@ static void end_as_aborted(int number) {
 // NOLINTEND(bugprone-signal-handler,cert-sig30-c)
 
 bool os_channel_open(void) {
-    const char *number = getenv(EVENT_HANDLE_VARIABLE);
-    events = number ? (HANDLE)(uintptr_t)strtoull(number, NULL, 10) : NULL;
+    const wchar_t *number = _wgetenv(L"" EVENT_HANDLE_VARIABLE);
+    events = number ? (HANDLE)(uintptr_t)wcstoul(number, NULL, 10) : NULL;
     if (!events || GetFileType(events) != FILE_TYPE_PIPE)
         return false;
     SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX | SEM_NOOPENFILEERRORBOX);

@@ -1,6 +1,7 @@
 #include "os/win32/launch.h"
 
 #include "base/text.h"
+#include "os/path.h"
 #include "os/system.h"
 
 #include <stdlib.h>
@@ -41,7 +42,26 @@ static int compare_entries(const void *a, const void *b) {
     return _stricmp(*(const char *const *)a, *(const char *const *)b);
 }
 
+// An entry such as "." would bring the current folder back into the search for DLLs.
+static const char *absolute_entries(Arena *arena, const char *path) {
+    Strings entries = strings_split(arena, path, OS_PATH_LIST_SEPARATOR), kept = {0};
+    LIST_EACH (const char *, entry, &entries)
+        if (path_is_absolute(*entry + (**entry == '"')))
+            strings_add(arena, &kept, *entry);
+    return strings_join(arena, &kept, ";");
+}
+
+const wchar_t *launch_folder(Arena *arena, const OsLaunch *launch) {
+    if (launch->folder)
+        return wide_from_path(arena, launch->folder);
+    // A worker keeps ours, for relative paths, and shuts it out of its search. No other program would.
+    wchar_t *system = wide_buffer(arena);
+    return !launch->is_worker && GetSystemDirectoryW(system, LONGEST_PATH) ? system : NULL;
+}
+
 wchar_t *launch_environment(Arena *arena, Environment environment) {
+    environment_set(arena, &environment, "PATH",
+                    absolute_entries(arena, environment_get(&environment, "PATH")));
     // Windows' own DLLs fail to start without SystemRoot. Setting it also makes the copy that is sorted.
     Environment own = os_environment(arena);
     environment_set(arena, &environment, "SYSTEMROOT", environment_get(&own, "SYSTEMROOT"));

@@ -5,6 +5,10 @@
 
 #include <psapi.h>
 
+void os_library_prepare(void) {
+    SetDllDirectoryW(L"");
+}
+
 OsLibrary *os_library_open(const char *path, Error *error) {
     Arena scratch = {0};
     // With the altered search, a DLL's dependencies are looked for beside it first.

@@ -91,8 +91,7 @@ static bool create(Arena *arena, const OsLaunch *launch, HANDLE theirs[PIPE_COUN
     bool running = limit_inheritance(arena, &startup, theirs) &&
                    CreateProcessW(wide_from_path(arena, launch->arguments[0]),
                                   launch_command_line(arena, launch->arguments), NULL, NULL, TRUE, flags,
-                                  launch_environment(arena, environment),
-                                  launch->folder ? wide_from_path(arena, launch->folder) : NULL,
+                                  launch_environment(arena, environment), launch_folder(arena, launch),
                                   &startup.StartupInfo, &child) &&
                    AssignProcessToJobObject(process->job, child.hProcess) &&
                    ResumeThread(child.hThread) != (DWORD)-1;
@@ -178,6 +177,15 @@ static const char *exception_name(DWORD code) {
         {STATUS_INTEGER_DIVIDE_BY_ZERO, "division by zero"},
         {STATUS_STACK_OVERFLOW, "stack overflow"},
         {STATUS_DLL_NOT_FOUND, "a DLL was not found"},
+        {0xC0000139, "a DLL lacks a function"},
+        {0xC000007B, "a DLL is damaged or 32-bit"},
+        {0xC0000142, "a DLL failed to start"},
+        {0xC06D007E, "a delay-loaded DLL was not found"},
+        {0xC06D007F, "a delay-loaded DLL lacks a function"},
+        {0xC0000374, "heap corruption"},
+        {STATUS_NO_MEMORY, "out of memory"},
+        {0xE06D7363, "C++ exception"},
+        {STATUS_CONTROL_C_EXIT, "Ctrl-C or shutdown"},
         {STATUS_STACK_BUFFER_OVERRUN, "abort"}, // how the Universal C Runtime aborts
         {ABORT_EXIT_CODE, "abort"},
     };
@@ -194,7 +202,10 @@ bool os_process_ended(OsProcess *process, OsExit *exit) {
         !GetExitCodeProcess(process->handle, &code))
         return false;
     const char *exception = exception_name(code);
-    *exit = (OsExit){.succeeded = code == 0, .crashed = exception != NULL, .code = (int)code};
+    *exit = (OsExit){.succeeded = code == 0,
+                     .crashed = exception != NULL,
+                     .killed = code == STATUS_CONTROL_C_EXIT,
+                     .code = (int)code};
     if (exception)
         snprintf(exit->text, sizeof exit->text, "%s (0x%08lX)", exception, code);
     else

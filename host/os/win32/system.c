@@ -4,7 +4,7 @@
 #include "os/win32/wide.h"
 
 #include <ctype.h>
-#include <shellapi.h>
+#include <string.h>
 #include <wchar.h>
 
 // GetVersionEx answers 6.2 to a program without a manifest.
@@ -45,13 +45,25 @@ Environment os_environment(Arena *arena) {
     return environment;
 }
 
+// The C runtime's own parser. CommandLineToArgvW would load the whole desktop's DLLs into every worker, and
+// Windows does not tell a console program that has those of a shutdown.
+int crt_arguments(int *count, wchar_t ***arguments, wchar_t ***variables, int expands_wildcards,
+                  int *new_mode) __asm__("__wgetmainargs");
+
+// "C:\My files\" arrives as C:\My files", and that is how PowerShell 5.1 passes a folder after Tab.
+static char *without_stray_quote(char *argument) {
+    char *quote = strchr(argument, '"');
+    if (quote && !quote[1] && strchr(argument, '\\'))
+        *quote = '\\';
+    return argument;
+}
+
 Strings os_arguments(Arena *arena, int count, char **arguments) {
     Strings copies = {0};
-    int wide_count = 0;
-    wchar_t **wide = CommandLineToArgvW(GetCommandLineW(), &wide_count);
-    for (int i = 0; i < (wide ? wide_count : count); i++)
-        strings_add(arena, &copies, wide ? wide_to_text(arena, wide[i]) : arguments[i]);
-    LocalFree(wide);
+    wchar_t **wide = NULL, **variables = NULL;
+    crt_arguments(&count, &wide, &variables, false, &(int){0});
+    for (int i = 0; i < count; i++)
+        strings_add(arena, &copies, wide ? without_stray_quote(wide_to_text(arena, wide[i])) : arguments[i]);
     return copies;
 }
 

@@ -52,11 +52,16 @@ char *wide_to_path(Arena *arena, const wchar_t *wide) {
 bool wide_error(Error *error, DWORD code) {
     wchar_t text[512] = {0};
     DWORD flags = FORMAT_MESSAGE_FROM_SYSTEM | FORMAT_MESSAGE_IGNORE_INSERTS | FORMAT_MESSAGE_MAX_WIDTH_MASK;
-    DWORD length = FormatMessageW(flags, NULL, code, 0, text, COUNT_OF(text), NULL);
+    // A result is in English. A Windows that has only its own language gives that.
+    DWORD length = FormatMessageW(flags, NULL, code, MAKELANGID(LANG_ENGLISH, SUBLANG_ENGLISH_US), text,
+                                  COUNT_OF(text), NULL);
+    length = length ? length : FormatMessageW(flags, NULL, code, 0, text, COUNT_OF(text), NULL);
     while (length && wcschr(L" .\r\n", text[length - 1]))
         text[--length] = L'\0';
     Arena scratch = {0};
-    error_set(error, "%s (Windows error %lu)", length ? wide_to_text(&scratch, text) : "failed", code);
+    error_set(error, "%s (Windows error %lu)",
+              length ? arena_replace(&scratch, wide_to_text(&scratch, text), "%1", "The file") : "failed",
+              code);
     arena_free(&scratch);
     return false;
 }
