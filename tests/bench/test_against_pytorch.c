@@ -44,7 +44,7 @@ Test(against_pytorch, bad_input_is_named) {
     Run run = AGAINST(sandbox_path("absent.json"));
     assert_exit(run, 2);
     assert_contains(run.err, "cannot read");
-    run = AGAINST((SOURCE_FOLDER "/tests/check/schema1_check.json"));
+    run = AGAINST((SOURCE_FOLDER "/tests/fixtures/check.json"));
     assert_exit(run, 2);
     assert_contains(run.err, "is not a result of gpuvet bench");
     run = AGAINST((SOURCE_FOLDER "/README.md"));

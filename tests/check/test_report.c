@@ -7,7 +7,7 @@
 #include <criterion/criterion.h>
 #include <string.h>
 
-static const char FIXTURE[] = SOURCE_FOLDER "/tests/check/schema1_check.json";
+static const char FIXTURE[] = SOURCE_FOLDER "/tests/fixtures/check.json";
 
 static Run report_of(const char *checks, const char *verdict) {
     const char *json = arena_format(test_arena(),
