@@ -68,7 +68,8 @@ size_t home_name_length(const char *text, const char *at) {
         size_t whole = strcspn(at, "/\\:;,\"\n<>|*?"), word = strcspn(at, "/\\:;,\"\n<>|*? '`)");
         bool is_windows = at[-1] == '\\' || follows(text, at, "/users/");
         bool is_whole = is_separator(at[whole]) || !at[whole] || at[whole] == '"' || at[whole] == ';';
-        size_t length = is_windows && is_whole && whole <= 40 ? whole : word;
+        bool is_folder = is_separator(at[whole]) && whole < strcspn(at, " ");
+        size_t length = is_folder || (is_windows && is_whole && whole <= 40) ? whole : word;
         return length - (length && at[length - 1] == '.');
     }
     return 0;

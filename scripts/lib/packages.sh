@@ -16,6 +16,9 @@ mingw-c++    | have x86_64-w64-mingw32-g++ | g++-mingw-w64-x86-64-win32 | mingw6
 wine         | have wineserver                            | wine wine64      | wine            | wine
 dpkg         | have dpkg-deb                              | dpkg             | dpkg            | dpkg
 zip          | have zip                                   | zip              | zip             | zip
+chromium     | have_any chromium chromium-browser         | chromium         | chromium        | chromium
+jsonschema   | have_module jsonschema                     | python3-jsonschema | python3-jsonschema | python-jsonschema
+markdown-it  | have_module markdown_it | python3-markdown-it | python3-markdown-it-py | python-markdown-it-py
 zsh          | have zsh                                   | zsh              | zsh             | zsh
 fish         | have fish                                  | fish             | fish            | fish
 clang-format | have clang-format                          | clang-format     | clang-tools-extra | clang
@@ -30,6 +33,11 @@ have_header() {
 
 have_libfuzzer() {
     clang -fsanitize=fuzzer -x c -o /dev/null - <<<'int LLVMFuzzerTestOneInput(void) { return 0; }'
+}
+
+# In the distribution's Python, which is the one that the tests use.
+have_module() {
+    /usr/bin/python3 -c "import $1"
 }
 
 have_any() {

@@ -28,8 +28,8 @@ Test(browser, pages_fit_a_phone_ask_for_nothing_and_keep_names_as_text) {
     Run run = run_script("json", "browser.py", arguments);
     assert_exit(run, 0);
     cr_assert(text_starts_with(run.out, "bad.html: it asks for file:"), "%s", run.out);
-    const char *faults[] = {"375 px: wider than the screen", "text became markup", "no verdict", "low contrast in P",
-                            "the colour scheme is not followed"};
+    const char *faults[] = {"375 px: wider than the screen", "text became markup", "no verdict",
+                            "low contrast in P", "the colour scheme is not followed"};
     for (size_t i = 0; i < COUNT_OF(faults); i++)
         assert_contains(run.out, faults[i]);
     assert_lacks(run.out, "does not print");

@@ -16,8 +16,8 @@ static void edit(json_t *json, const char *key, json_t *value, Strings *keys) {
     json_object_foreach (json, name, inner) {
         if (!key)
             strings_add_once(test_arena(), keys, name);
-        // The views read none of these, or all in one way.
-        if (!text_equal(name, "arguments"))
+        // The views treat all keys within these two alike.
+        if (!text_equal(name, "arguments") && !text_equal(name, "properties"))
             edit(inner, key, value, keys);
     }
     if (key && json_object_get(json, key))
@@ -43,7 +43,8 @@ Test(damaged, no_value_under_any_key_upsets_a_view) {
         json_t *original = json_load_file(*path, 0, NULL);
         size_t known = keys.count;
         edit(original, NULL, NULL, &keys);
-        for (size_t i = known * (json_array_size(values) + 1); i < keys.count * (json_array_size(values) + 1); i++) {
+        for (size_t i = known * (json_array_size(values) + 1); i < keys.count * (json_array_size(values) + 1);
+             i++) {
             const char *key = keys.items[i / (json_array_size(values) + 1)];
             json_t *copy = json_deep_copy(original);
             edit(copy, key, json_array_get(values, i % (json_array_size(values) + 1)), NULL);
@@ -65,13 +66,15 @@ Test(damaged, no_value_under_any_key_upsets_a_view) {
 }
 
 Test(damaged, a_cut_at_any_byte_is_named) {
-    static const char whole[] = "{\"schema\": 1, \"verdict\": \"PASS\", \"simulated\": false, \"x\": [-1.5e-3, null, "
-                                "\"\\u4e2d\\n\xE4\xB8\xAD\"], \"checks\": []}";
+    static const char whole[] =
+        "{\"schema\": 1, \"verdict\": \"PASS\", \"simulated\": false, \"x\": [-1.5e-3, null, "
+        "\"\\u4e2d\\n\xE4\xB8\xAD\"], \"checks\": []}";
     for (size_t size = 1; size < sizeof whole; size++) {
         Result result = {0};
         Error error = {""};
         bool read = result_parse(&result, whole, size, &error);
-        cr_assert(size == sizeof whole - 1 ? read : !read && strstr(error.text, "cut off"), "%zu: %s", size, error.text);
+        cr_assert(size == sizeof whole - 1 ? read : !read && strstr(error.text, "cut off"), "%zu: %s", size,
+                  error.text);
         result_free(&result);
     }
 }
@@ -81,7 +84,8 @@ static const char *reformatted(const char *path, size_t flags) {
     Text text = {0};
     json_error_t place;
     json_t *json = NULL;
-    for (const char *at = file_text(path); (json = json_loads(at, JSON_DISABLE_EOF_CHECK, &place)); at += place.position) {
+    for (const char *at = file_text(path); (json = json_loads(at, JSON_DISABLE_EOF_CHECK, &place));
+         at += place.position) {
         char *dumped = json_dumps(json, flags);
         text_add_format(&text, "%s\r\n", dumped);
         free(dumped);
@@ -103,12 +107,15 @@ Test(damaged, reformatting_changes_no_report) {
 
 Test(damaged, a_reformatted_journal_keeps_its_characters_and_may_be_torn) {
     Strings parts = strings_split(test_arena(), file_text(fixture_path("burn.jsonl")), '\n');
-    parts.items[0] = "{\"journal_line\": 1, \"event\": \"start\", \"body\": {\"simulated\": true, \"host\": {\"name\": \"\\u5b9e\"}}}";
+    parts.items[0] = "{\"journal_line\": 1, \"event\": \"start\", \"body\": {\"simulated\": true, \"host\": "
+                     "{\"name\": \"\\u5b9e\"}}}";
     const char *journal = sandbox_write("journal", strings_join(test_arena(), &parts, "\n"));
     assert_contains(report_as("text", reformatted(journal, JSON_COMPACT)), "on \u5b9e,");
     const char *spread = file_text(reformatted(journal, JSON_INDENT(2)));
-    assert_contains(report_as("text", sandbox_write_bytes("torn", spread, strlen(spread) - 9)), "never ended");
-    Run run = run_gpuvet("report", sandbox_write("damaged", arena_format(test_arena(), "%.900s#\n%s", spread, spread + 900)));
+    assert_contains(report_as("text", sandbox_write_bytes("torn", spread, strlen(spread) - 9)),
+                    "never ended");
+    Run run = run_gpuvet(
+        "report", sandbox_write("damaged", arena_format(test_arena(), "%.900s#\n%s", spread, spread + 900)));
     assert_exit(run, 2);
     assert_contains(run.err, "not valid JSON");
 }
@@ -135,10 +142,15 @@ static void assert_refused(const char *path, const char *cause) {
 Test(damaged, each_limit_is_named) {
     assert_refused(repeated("\"x\": ", "[", 100000, ""), "deeper than the limit of 64");
     assert_refused(repeated("\"x\": [", "0,", 4000000, "0]}"), "limit of 4000000 values");
-    assert_refused(repeated("\"checks\": [], \"devices\": [", "{\"index\": 0},", 256, "{\"index\": 0}]}"), "limit of 256 GPUs");
-    assert_refused(repeated("\"checks\": [", "{\"id\": \"a\", \"status\": \"PASS\"},", 5000, "{\"id\": \"a\", \"status\": \"PASS\"}]}"),
+    assert_refused(repeated("\"checks\": [], \"devices\": [", "{\"index\": 0},", 256, "{\"index\": 0}]}"),
+                   "limit of 256 GPUs");
+    assert_refused(repeated("\"checks\": [", "{\"id\": \"a\", \"status\": \"PASS\"},", 5000,
+                            "{\"id\": \"a\", \"status\": \"PASS\"}]}"),
                    "limit of 5000 checks");
-    assert_refused(repeated("\"checks\": [{\"status\": \"PASS\", \"id\": \"", "a.", 65, "\"}]}"), "limit of 128 bytes");
+    assert_refused(repeated("\"checks\": [{\"status\": \"PASS\", \"id\": \"", "a.", 65, "\"}]}"),
+                   "limit of 128 bytes");
     // Brackets in text are no depth, and a number written out in full is no error.
-    assert_contains(report_as("json", repeated("\"checks\": [], \"y\": 100000000000000000000, \"x\": \"\\\"", "[", 100, "\"}")), "1e20");
+    assert_contains(report_as("json", repeated("\"checks\": [], \"y\": 100000000000000000000, \"x\": \"\\\"",
+                                               "[", 100, "\"}")),
+                    "1e20");
 }

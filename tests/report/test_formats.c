@@ -47,17 +47,21 @@ Test(formats, a_real_result_is_not_labelled) {
 
 Test(formats, a_journal_gives_the_report_of_its_result) {
     for (const char *const *format = FORMATS; *format; format++)
-        cr_assert_str_eq(report_as(*format, fixture_path("burn.jsonl")), report_as(*format, fixture_path("burn.json")));
-    assert_in_order(report_as("html", fixture_path("cut_off.jsonl")), "INCOMPLETE|never ended|no verdict on this card|Last readings");
+        cr_assert_str_eq(report_as(*format, fixture_path("burn.jsonl")),
+                         report_as(*format, fixture_path("burn.json")));
+    assert_in_order(report_as("html", fixture_path("cut_off.jsonl")),
+                    "INCOMPLETE|never ended|no verdict on this card|Last readings");
 }
 
 Test(formats, a_burn_in_has_what_a_warranty_claim_needs) {
-    assert_in_order(report_as("html", fixture_path("burn.json")),
-                    "<body>|FAIL (SIMULATED)|This card FAILED|burn.memory on GPU 0|What to do|580.65.06|9990000000001|"
-                    "GPU-01897369|VBIOS|Temperature (C)|>memory<|<path|class=\"event bad\"|Events|The first errors|"
-                    "Written|What was tested|What was not tested|Not covered|About this report");
-    assert_in_order(report_as("md", fixture_path("burn.json")),
-                    "**FAIL (SIMULATED)**|What to do|9990000000001|Temperature (C)|The first errors|Not covered");
+    assert_in_order(
+        report_as("html", fixture_path("burn.json")),
+        "<body>|FAIL (SIMULATED)|This card FAILED|burn.memory on GPU 0|What to do|580.65.06|9990000000001|"
+        "GPU-01897369|VBIOS|Temperature (C)|>memory<|<path|class=\"event bad\"|Events|The first errors|"
+        "Written|What was tested|What was not tested|Not covered|About this report");
+    assert_in_order(
+        report_as("md", fixture_path("burn.json")),
+        "**FAIL (SIMULATED)**|What to do|9990000000001|Temperature (C)|The first errors|Not covered");
 }
 
 Test(formats, a_benchmark_has_bars_and_its_sweep) {
@@ -71,7 +75,9 @@ Test(formats, chinese_reaches_the_findings) {
     assert_contains(run.out, "<html lang=\"zh\">");
     assert_contains(run.out, "烤机过程");
     assert_lacks(run.out, "Undo any overclock");
-    cr_assert(text_starts_with(run_gpuvet("report", fixture_path("burn.json"), "--format=csv", "--lang=zh").out, "\xEF\xBB\xBFsource,"));
+    cr_assert(
+        text_starts_with(run_gpuvet("report", fixture_path("burn.json"), "--format=csv", "--lang=zh").out,
+                         "\xEF\xBB\xBFsource,"));
 }
 
 Test(junit, only_a_pass_is_green) {
@@ -88,13 +94,14 @@ Test(junit, only_a_pass_is_green) {
         {"\"verdict\": \"INCOMPLETE\", \"interrupted\": true", "\"status\": \"PASS\"", 0, 1, 0},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        const char *json = arena_format(test_arena(),
-                                        "{\"schema\": 1, \"simulated\": false, %s, \"checks\": [{\"id\": \"a\", "
-                                        "\"status\": \"PASS\"}, {\"id\": \"b\", %s}]}",
-                                        cases[i].keys, cases[i].check);
+        const char *json =
+            arena_format(test_arena(),
+                         "{\"schema\": 1, \"simulated\": false, %s, \"checks\": [{\"id\": \"a\", "
+                         "\"status\": \"PASS\"}, {\"id\": \"b\", %s}]}",
+                         cases[i].keys, cases[i].check);
         const char *xml = report_as("junit", sandbox_write("result.json", json));
-        assert_contains(xml, arena_format(test_arena(), "failures=\"%d\" errors=\"%d\" skipped=\"%d\"", cases[i].failures,
-                                          cases[i].errors, cases[i].skipped));
+        assert_contains(xml, arena_format(test_arena(), "failures=\"%d\" errors=\"%d\" skipped=\"%d\"",
+                                          cases[i].failures, cases[i].errors, cases[i].skipped));
     }
     cr_assert_eq(json_get_int(parsed(fixture_path("cut_off.jsonl"), "xml"), "error", 0), 1);
 }
@@ -115,7 +122,8 @@ Test(csv, has_the_figures_of_the_json) {
 }
 
 Test(hostile, names_stay_text) {
-    const char *path = fixture_made_hostile("burn.json"), *shown = "</script>]]>&amp;|`*_[a](b)_*\\ \\x1b[2J\\x07\\x0d";
+    const char *path = fixture_made_hostile("burn.json"),
+               *shown = "</script>]]>&amp;|`*_[a](b)_*\\ \\x1b[2J\\x07\\x0d";
     for (const char *const *format = FORMATS; *format; format++)
         cr_assert_null(strpbrk(report_as(*format, path), "\033\a\r"), "%s", *format);
     assert_contains(json_get_text(parsed(path, "xml"), "text"), shown);
@@ -124,7 +132,8 @@ Test(hostile, names_stay_text) {
     assert_contains(json_get_text(markdown, "text"), shown);
     cr_assert_eq(json_array_size(json_object_get(markdown, "foreign")), 0);
     cr_assert_eq(json_get_int(markdown, "titles", 0), 1);
-    cr_assert_eq(json_get_int(markdown, "tables", 0), json_get_int(parsed(fixture_path("burn.json"), "md"), "tables", -1));
+    cr_assert_eq(json_get_int(markdown, "tables", 0),
+                 json_get_int(parsed(fixture_path("burn.json"), "md"), "tables", -1));
     assert_contains(json_get_text(json_array_get(json_object_get(csv, "rows"), 0), "host"), shown);
     cr_assert_eq(json_array_size(json_object_get(csv, "formulas")), 0);
 }
@@ -134,11 +143,16 @@ Test(hostile, each_escape_is_the_least_that_holds) {
         void (*escape)(Text *text, const char *string);
         const char *from, *to;
     } cases[] = {
-        {escape_csv, "plain-text", "plain-text"},    {escape_csv, "-2+3", "'-2+3"},
-        {escape_csv, "  @SUM(1)", "'  @SUM(1)"},     {escape_csv, "\t=1", "\\x09=1"},
-        {escape_csv, "\uFF1D1", "'\uFF1D1"},         {escape_csv, "a;=\"b\"", "\"a;'=\"\"b\"\"\""},
-        {escape_markdown, "vector_add 1.5", "vector_add 1.5"}, {escape_markdown, "    - a", "\\- a"},
-        {escape_markdown, "12. _a_", "12\\. \\_a\\_"}, {escape_xml, "\xFF<\u4E2D", "\\xff&lt;\u4E2D"},
+        {escape_csv, "plain-text", "plain-text"},
+        {escape_csv, "-2+3", "'-2+3"},
+        {escape_csv, "  @SUM(1)", "'  @SUM(1)"},
+        {escape_csv, "\t=1", "\\x09=1"},
+        {escape_csv, "\uFF1D1", "'\uFF1D1"},
+        {escape_csv, "a;=\"b\"", "\"a;'=\"\"b\"\"\""},
+        {escape_markdown, "vector_add 1.5", "vector_add 1.5"},
+        {escape_markdown, "    - a", "\\- a"},
+        {escape_markdown, "12. _a_", "12\\. \\_a\\_"},
+        {escape_xml, "\xFF<\u4E2D", "\\xff&lt;\u4E2D"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Text text = {0};
@@ -153,7 +167,8 @@ Test(chart, a_point_lies_where_its_numbers_say) {
     Sheet sheet = sheet_on(&page, MARKUP_HTML);
     ChartPoint points[] = {{10, 0}, {15, 45}, {16, NAN}, {20, 75}};
     ChartSeries series = {.points = {points, COUNT_OF(points), 0}};
-    sheet_chart(&sheet, &(Chart){.title = "t", .x_low = 10, .x_high = 20, .series = {&series, 1, 0}, .limit = 90});
+    sheet_chart(&sheet,
+                &(Chart){.title = "t", .x_low = 10, .x_high = 20, .series = {&series, 1, 0}, .limit = 90});
     assert_contains(text_string(&page.text), "d=\"M0.00 100.0h0L50.00 55.0M100.00 25.0h0\"");
     assert_contains(text_string(&page.text), "class=\"limit\" x2=\"100%\" y1=\"10.0%\"");
     assert_contains(chart_bar(&sheet, 7, TONE_PLAIN), "<rect width=\"100.0%\"");

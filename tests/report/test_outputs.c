@@ -17,19 +17,21 @@ Test(outputs, a_name_gets_the_host_and_the_time_and_no_more) {
         {"%h", "", "unnamed"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
-        cr_expect_str_eq(output_name(test_arena(), cases[i][0], cases[i][1], "2026-01-31T23:59:59Z"), cases[i][2]);
+        cr_expect_str_eq(output_name(test_arena(), cases[i][0], cases[i][1], "2026-01-31T23:59:59Z"),
+                         cases[i][2]);
 }
 
 Test(outputs, one_run_writes_them_all_under_one_name) {
     const char *folder = sandbox_path("out/");
-    Run run = run_gpuvet("burn", "--simulate", "--only", "gemm", "--duration", "100ms", "--json", sandbox_path("out/%h-%t.json"),
-                         "--html", sandbox_path("out/%h-%t.html"), "-o", sandbox_path("out/%h-%t.xml"), "--journal",
-                         sandbox_path("out/%h-%t.jsonl"));
+    Run run = run_gpuvet("burn", "--simulate", "--only", "gemm", "--duration", "100ms", "--json",
+                         sandbox_path("out/%h-%t.json"), "--html", sandbox_path("out/%h-%t.html"), "-o",
+                         sandbox_path("out/%h-%t.xml"), "--journal", sandbox_path("out/%h-%t.jsonl"));
     assert_contains(run.out, "Verdict on GPU 0");
     Strings names = {0};
     cr_assert(os_folder_list(test_arena(), folder, &names, NULL));
     cr_assert_eq(names.count, 4);
-    const char *stem = arena_format(test_arena(), "%s/%.*s", folder, (int)(strlen(names.items[0]) - strlen("html")), names.items[0]);
+    const char *stem = arena_format(test_arena(), "%s/%.*s", folder,
+                                    (int)(strlen(names.items[0]) - strlen("html")), names.items[0]);
     const char *json = arena_format(test_arena(), "%sjson", stem);
     assert_lacks(names.items[0], "%");
     cr_assert_str_eq(file_text(arena_format(test_arena(), "%shtml", stem)), report_as("html", json));
@@ -42,13 +44,15 @@ Test(outputs, a_format_is_alone_on_standard_output_and_keeps_the_exit_code) {
     assert_exit(run, 1);
     cr_assert(text_starts_with(run.out, "<?xml") && text_ends_with(run.out, "</testsuites>\n"));
     cr_assert(text_starts_with(run_gpuvet("info", "--simulate", "--html", "-").out, "<!DOCTYPE html>"));
-    run = run_gpuvet("report", fixture_path("check.json"), "--format", "csv", "-o", sandbox_path("table.html"));
+    run =
+        run_gpuvet("report", fixture_path("check.json"), "--format", "csv", "-o", sandbox_path("table.html"));
     cr_assert_str_empty(run.out);
     cr_assert(text_starts_with(file_text(sandbox_path("table.html")), "source,verdict,"));
 }
 
 Test(outputs, a_bad_one_is_refused_before_the_run) {
-    const char *file = sandbox_path("a"), *old = sandbox_write("old", "old"), *link = sandbox_link("link", old);
+    const char *file = sandbox_path("a"), *old = sandbox_write("old", "old"),
+               *link = sandbox_link("link", old);
     const char *cases[][5] = {
         {"--html", sandbox_path(""), "--seed", "1", "--html: cannot write"},
         {"-o", arena_format(test_arena(), "%s/b", file), "--seed", "1", "--output: cannot write"},
@@ -59,7 +63,8 @@ Test(outputs, a_bad_one_is_refused_before_the_run) {
         {"--journal", file, "--html", file, "--journal and --html name the same file"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        Run run = run_gpuvet("burn", "--simulate", "--duration", "1s", cases[i][0], cases[i][1], cases[i][2], cases[i][3]);
+        Run run = run_gpuvet("burn", "--simulate", "--duration", "1s", cases[i][0], cases[i][1], cases[i][2],
+                             cases[i][3]);
         assert_exit(run, 2);
         assert_contains(run.err, cases[i][4]);
         cr_assert_str_empty(run.out);
@@ -72,7 +77,8 @@ Test(outputs, an_input_is_never_overwritten) {
     const char *saved = file_text(fixture_path("bench.json")), *input = sandbox_write("runs/a.json", saved);
     const char *folder = sandbox_path("runs");
     assert_contains(run_gpuvet("report", input, "--html", sandbox_link("link", input)).err, "is an input");
-    assert_contains(run_gpuvet("compare", folder, fixture_path("bench.json"), "--json", input).err, "is an input");
+    assert_contains(run_gpuvet("compare", folder, fixture_path("bench.json"), "--json", input).err,
+                    "is an input");
     cr_assert_str_eq(file_text(input), saved);
     // Nor is an old report lost to an input that cannot be read.
     assert_exit(run_gpuvet("report", sandbox_path("absent"), "-o", input), 2);
@@ -80,7 +86,8 @@ Test(outputs, an_input_is_never_overwritten) {
 }
 
 Test(outputs, one_that_fails_costs_no_other) {
-    Run run = run_gpuvet("info", "--simulate", "--json", "/dev/full", "--html", sandbox_path("a.html"), "-o", "/dev/full");
+    Run run = run_gpuvet("info", "--simulate", "--json", "/dev/full", "--html", sandbox_path("a.html"), "-o",
+                         "/dev/full");
     assert_exit(run, 2);
     assert_contains(run.err, "No space left on device\ngpuvet: cannot write /dev/full");
     assert_contains(run.out, "PASS (SIMULATED)");

@@ -5,9 +5,10 @@
 #include <criterion/criterion.h>
 
 static Run redacted(const char *host, const char *summary) {
-    json_t *document = json_pack("{s:i, s:s, s:s, s:b, s:{s:s}, s:[{s:s, s:s, s:s, s:{s:{s:s}}}]}", "schema", 1, "command",
-                                 "burn", "verdict", "FAIL", "simulated", false, "host", "name", host, "checks", "id", "burn.run",
-                                 "status", "FAIL", "summary", summary, "message", "arguments", "id", summary);
+    json_t *document =
+        json_pack("{s:i, s:s, s:s, s:b, s:{s:s}, s:[{s:s, s:s, s:s, s:{s:{s:s}}}]}", "schema", 1, "command",
+                  "burn", "verdict", "FAIL", "simulated", false, "host", "name", host, "checks", "id",
+                  "burn.run", "status", "FAIL", "summary", summary, "message", "arguments", "id", summary);
     Run run = run_gpuvet("report", document_save("private.json", document), "--redact", "--json", "-");
     json_decref(document);
     assert_exit(run, 0);
@@ -16,8 +17,10 @@ static Run redacted(const char *host, const char *summary) {
 
 static void assert_becomes(const char *host, const char *from, const char *to) {
     Run run = redacted(host, from);
-    const json_t *arguments = json_object_get(json_object_get(run_check(&run, "burn.run", -1), "message"), "arguments");
-    cr_expect_str_eq(run_field(&run, "burn.run", "summary"), to, "%s became %s", from, run_field(&run, "burn.run", "summary"));
+    const json_t *arguments =
+        json_object_get(json_object_get(run_check(&run, "burn.run", -1), "message"), "arguments");
+    cr_expect_str_eq(run_field(&run, "burn.run", "summary"), to, "%s became %s", from,
+                     run_field(&run, "burn.run", "summary"));
     cr_expect_str_eq(json_get_text(arguments, "id"), to);
     cr_expect_str_eq(json_get_text(json_object_get(run.json, "host"), "name"), "host-1");
     cr_expect_str_eq(json_get_text(run.json, "command"), "burn");
@@ -30,7 +33,8 @@ Test(redact, no_format_keeps_an_identifier) {
     Strings paths = fixture_paths();
     LIST_EACH (const char *, path, &paths) {
         const char *copy = sandbox_path("copy.json");
-        Run run = run_gpuvet("report", *path, "--redact", "-v", "--json", copy, "--html", sandbox_path("copy.html"));
+        Run run = run_gpuvet("report", *path, "--redact", "-v", "--json", copy, "--html",
+                             sandbox_path("copy.html"));
         assert_exit(run, 0);
         for (size_t i = 0; i < COUNT_OF(secrets); i++) {
             assert_lacks(run.out, secrets[i]);
@@ -44,9 +48,11 @@ Test(redact, no_format_keeps_an_identifier) {
 
 Test(redact, names_go_wherever_they_stand) {
     static const char *const cases[][2] = {
-        {"/home/qwerty/lib, /tmp/run-of-qwerty and qwerty_env", "/home/user/lib, /tmp/run-of-user and user_env"},
+        {"/home/qwerty/lib, /tmp/run-of-qwerty and qwerty_env",
+         "/home/user/lib, /tmp/run-of-user and user_env"},
         {"/home/qwerty is full, so see /home/asdf.", "/home/user is full, so see /home/user."},
-        {"C:\\Users\\Qw Erty\\cuda and c:\\users\\QWERTY~1\\x; D:\\qw erty", "C:\\Users\\user\\cuda and c:\\users\\user\\x; D:\\user"},
+        {"C:\\Users\\Qw Erty\\cuda and c:\\users\\QWERTY~1\\x; D:\\qw erty",
+         "C:\\Users\\user\\cuda and c:\\users\\user\\x; D:\\user"},
         {"/mnt/c/Users/Qw Erty/x", "/mnt/c/Users/user/x"},
         {"/home/\u7528\u6237/cuda", "/home/user/cuda"},
         {"/home/q'werty/a '/home/q'\\''werty/b'", "/home/user/a '/home/user/b'"},
@@ -74,8 +80,8 @@ Test(redact, the_environment_names_a_home_in_any_place) {
 
 Test(redact, covers_a_run_and_its_live_view) {
     run_set("USER", "qwerty");
-    Run run = run_gpuvet("burn", "--simulate=two-gpus", "--only", "gemm", "--duration", "100ms", "--redact", "--journal",
-                         sandbox_path("qwerty/journal"), "--format", "json");
+    Run run = run_gpuvet("burn", "--simulate=two-gpus", "--only", "gemm", "--duration", "100ms", "--redact",
+                         "--journal", sandbox_path("qwerty/journal"), "--format", "json");
     assert_contains(run.err, "/user/journal");
     assert_lacks(run.err, "qwerty");
     assert_lacks(run.out, "qwerty");

@@ -18,8 +18,10 @@ static Run hold_to_schema(const Strings *paths, bool is_open) {
 static void assert_conform(const char *lines) {
     Strings commands = strings_split(test_arena(), lines, '\n'), paths = {0};
     for (size_t i = 0; i < commands.count; i++) {
-        const char *script = arena_format(test_arena(), "cd \"$1\" && \"$0\" %s --json %zu.json", commands.items[i], i);
-        Run run = run_program((const char *const[]){"sh", "-c", script, (GPUVET_PROGRAM), sandbox_path(""), NULL});
+        const char *script =
+            arena_format(test_arena(), "cd \"$1\" && \"$0\" %s --json %zu.json", commands.items[i], i);
+        Run run =
+            run_program((const char *const[]){"sh", "-c", script, (GPUVET_PROGRAM), sandbox_path(""), NULL});
         cr_assert_neq(run.exit_code, 2, "%s: %s", commands.items[i], run.err);
         strings_add(test_arena(), &paths, sandbox_path(arena_format(test_arena(), "%zu.json", i)));
         if (text_contains(commands.items[i], "--journal"))
@@ -47,19 +49,23 @@ Test(schema, holds_checks_and_answers) {
 }
 
 Test(schema, holds_benchmarks_and_what_is_made_of_them) {
-    assert_conform("bench --simulate --inject throttled --only bandwidth.device.copy,throughput.gemm.fp16,throughput.conv.fp16,latency.sync\n"
-                   "bench --simulate=two-gpus --repeat 2 --inject slow-memory@0 --only bandwidth.device.copy,bandwidth.peer,bandwidth.host.both\n"
+    assert_conform("bench --simulate --inject throttled --only "
+                   "bandwidth.device.copy,throughput.gemm.fp16,throughput.conv.fp16,latency.sync\n"
+                   "bench --simulate=two-gpus --repeat 2 --inject slow-memory@0 --only "
+                   "bandwidth.device.copy,bandwidth.peer,bandwidth.host.both\n"
                    "compare 0.json 1.json\n"
                    "compare 0.json 0.json 1.json --redact");
 }
 
 Test(schema, holds_a_burn_in_and_its_journal) {
-    assert_conform("burn --simulate --duration 500ms --only gemm,link --each --max-temp 90 --inject gemm-lsb --journal 0.jsonl\n"
+    assert_conform("burn --simulate --duration 500ms --only gemm,link --each --max-temp 90 --inject gemm-lsb "
+                   "--journal 0.jsonl\n"
                    "report '" SOURCE_FOLDER "/tests/fixtures/cut_off.jsonl'");
 }
 
 Test(schema, lets_readers_ignore_a_key_that_the_tests_do_not) {
-    json_t *document = fixture_load("check.json"), *check = json_array_get(json_object_get(document, "checks"), 0);
+    json_t *document = fixture_load("check.json"),
+           *check = json_array_get(json_object_get(document, "checks"), 0);
     json_set_text(check, "undocumented", "1");
     Strings paths = {0};
     strings_add(test_arena(), &paths, document_save("result.json", document));

@@ -2,6 +2,7 @@
 
 #include "os/file.h"
 #include "os/path.h"
+#include "support/run.h"
 #include "support/sandbox.h"
 
 #include <criterion/criterion.h>
@@ -50,4 +51,19 @@ const char *real_wine(void) {
 
 const char *real_windows_program(const char *path) {
     return require(path, NULL, "scripts/build windows makes it");
+}
+
+const char *real_chromium(void) {
+    const char *fedora = "/usr/bin/chromium-browser";
+    return require(os_file_info(fedora).kind == OS_FILE ? fedora : "/usr/bin/chromium", NULL,
+                   "the package chromium");
+}
+
+const char *real_python_with(const char *module) {
+    const char *python = require("/usr/bin/python3", NULL, "the package python3");
+    const char *probe =
+        arena_format(test_arena(), "import importlib.util as u; exit(not u.find_spec('%s'))", module);
+    if (run_program((const char *const[]){python, "-c", probe, NULL}).exit_code != 0)
+        require(module, "__init__.py", "a package for python3");
+    return python;
 }

@@ -21,3 +21,6 @@ const char *real_cuobjdump(void);
 const char *real_wine(void);
 // `path`, a file of the Windows build.
 const char *real_windows_program(const char *path);
+const char *real_chromium(void);
+// The distribution's Python, once it is seen to have this module.
+const char *real_python_with(const char *module);
