@@ -109,6 +109,9 @@ static void draw_axes(const Plot *plot) {
         end_label(plot, tick->label, "");
         text_add_format(plot->out, "<line class=\"grid\" x1=\"%.1f%%\" x2=\"%.1f%%\" y2=\"100%%\"/>", x, x);
     }
+}
+
+static void draw_limit(const Plot *plot) {
     if (plot->chart->limit > 0) {
         draw_level(plot, "limit", plot->chart->limit);
         text_add_format(plot->out, "<text class=\"note\" x=\"4\" y=\"%.1f%%\" dy=\"13\">",
@@ -176,6 +179,7 @@ void sheet_chart(Sheet *sheet, const Chart *chart) {
     draw_axes(&plot);
     for (size_t i = 0; i < chart->series.count; i++)
         draw_series(&plot, &chart->series.items[i], i % SERIES_STYLES);
+    draw_limit(&plot);
     draw_events(&plot);
     text_add(plot.out, "</svg></figure>\n");
 }
