@@ -37,7 +37,8 @@ static const char *time_text(Sheet *sheet, const Result *result) {
 static void add_opening(Sheet *sheet, const Result *result) {
     Strings subjects = {0};
     LIST_EACH (const Device, device, &result->devices)
-        strings_add_once(sheet->arena, &subjects, device->name);
+        if (*device->name)
+            strings_add_once(sheet->arena, &subjects, device->name);
     strings_add(sheet->arena, &subjects, time_text(sheet, result));
     sheet_heading(sheet, 1, title_of(sheet, result));
     sheet_prose(sheet, TONE_FAINT, strings_join(sheet->arena, &subjects, ", "));

@@ -72,6 +72,8 @@ static bool apply(JournalReader *reader, const json_t *line, Error *error) {
         (event == EVENT_START && !json_is_boolean(json_object_get(body, "simulated"))))
         return error_set(error, "its line %lld is not one that gpuvet writes", (long long)number);
     reader->missing += (size_t)(number - reader->lines - 1);
+    // An event that this version does not know is passed over, but not one that may have been a failure.
+    reader->missing += event == EVENT_COUNT && json_object_get(body, "status");
     reader->lines = number;
     reader->ended = event == EVENT_END;
     return event == EVENT_COUNT || result_apply(reader->result, event, json_incref(body), error);
@@ -94,7 +96,7 @@ bool journal_feed(JournalReader *reader, const char *bytes, size_t size, Error *
             at++;
         if (at > start && reader->line.length < LONGEST_LINE)
             text_add_n(&reader->line, bytes + start, at - start);
-        if (at < size && bytes[at] == '\n' && !end_line(reader, error))
+        if (at < size && (bytes[at] == '\n' || bytes[at] == '\r') && !end_line(reader, error))
             return false;
     }
     return true;

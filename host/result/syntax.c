@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-// gpuvet itself nests nine deep, and a benchmark of one GPU has about 5,000 values.
+// gpuvet itself nests under ten deep, and a benchmark of one GPU has about 4,000 values.
 enum {
     DEEPEST = 64,
     MOST_VALUES = 4000000

@@ -120,6 +120,14 @@ Test(damaged, a_reformatted_journal_keeps_its_characters_and_may_be_torn) {
     assert_contains(run.err, "not valid JSON");
 }
 
+Test(damaged, a_finding_under_an_unknown_event_is_no_pass) {
+    Run run = run_program((const char *const[]){
+        "sed", "-E",
+        "s/\"event\":\"revision\"/\"event\":\"other\"/; /\"FAIL\"/s/\"event\":\"check\"/\"event\":\"other\"/",
+        fixture_path("burn.jsonl"), NULL});
+    assert_contains(report_as("text", sandbox_write("journal", run.out)), "INCOMPLETE (SIMULATED)");
+}
+
 static const char *repeated(const char *start, const char *piece, size_t count, const char *end) {
     Text text = {0};
     text_add_format(&text, "{\"schema\": 1, \"verdict\": \"PASS\", \"simulated\": true, %s", start);
