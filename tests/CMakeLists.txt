@@ -42,3 +42,8 @@ endforeach()
 
 add_subdirectory(fuzz/readers fuzz-readers)
 add_dependencies(test_fuzz fuzz_readers)
+
+add_executable(compare_experiment ../bench/compare_experiment.c)
+target_link_libraries(compare_experiment PRIVATE gpuvet_host)
+set_target_properties(compare_experiment PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+add_dependencies(test_compare compare_experiment)

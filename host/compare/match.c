@@ -104,7 +104,10 @@ void match_subjects(Comparison *comparison) {
 }
 
 const char *match_place(Comparison *comparison, const Match *match) {
+    // A card that has moved is looked for where it is now.
     const Subject *subject = first_of(comparison, match);
+    for (size_t side = 0; side < comparison->count; side++)
+        subject = match->on[side] ? match->on[side] : subject;
     const char *host = comparison->machines > 1 ? subject->host : "";
     if (!match->is_card || comparison->cards == 1)
         return host;

@@ -54,7 +54,7 @@ void gather_numerics(Gathered *gathered, Subject *subject, const char *id, const
         add_error(record, json_get_number(item, "error"), json_get_number(item, "tolerance"));
         double seed = json_number_value(json_object_get(item, "seed"));
         const Digest *known = digest_of(record, seed);
-        record->varies |= known && !text_equal(known->digest, text);
+        record->varies |= json_get_flag(item, "varies") || (known && !text_equal(known->digest, text));
         if (!known)
             *LIST_ADD(arena, &record->digests) =
                 (Digest){arena_copy(arena, text), arena_copy(arena, json_get_text(item, "algorithm")), seed};
