@@ -23,6 +23,7 @@ typedef struct {
     double correlation;        // between the figures of one run
     bool heavy_tails;          // Student's t with 3 degrees of freedom, at the same standard deviation
     bool uneven;               // one figure in ten has six times the noise between runs
+    bool spread;               // the figures have from a third of that noise to three times it
     double drift;              // a standard deviation that all runs of one side share, as on another day
     double slowdown;           // of one figure of one card
     double target;             // of alarms at most, or of slowdowns found at least; 0 for none
@@ -54,6 +55,10 @@ static const Scenario SCENARIOS[] = {
     {"2% noise", 6, .between = 2, .within = 0.5},
     {"2% noise, correlated", 3, .between = 2, .within = 0.5, .correlation = 0.8},
     {"2% noise, 16 machines", 1, .machines = 16, .between = 2, .within = 0.5},
+    {"2% noise, 64 machines", 1, .machines = 64, .between = 2, .within = 0.5},
+    {"2% noise, 12% on a tenth of the figures", 6, .between = 2, .within = 0.5, .uneven = true},
+    {"1% to 9% noise, by figure", 6, .between = 3, .within = 0.5, .spread = true},
+    {"5% noise, correlated", 6, .between = 5, .within = 0.5, .correlation = 0.8},
     {"5% noise", 6, .between = 5, .within = 0.5},
     {"0.5% noise", 6, USUAL, .slowdown = 3, .target = 95},
     {"0.5% noise", 1, USUAL, .slowdown = 10, .target = 95},
@@ -101,7 +106,9 @@ static void add_figure(Trial *trial, json_t *metrics, int figure, double common,
     const Scenario *scenario = trial->scenario;
     bool is_latency = figure < FIGURES_A_CHECK;
     double noise = sqrt(scenario->correlation) * common + sqrt(1 - scenario->correlation) * run_noise(trial);
-    double level = trial->drift + noise * scenario->between * (scenario->uneven && figure % 10 == 0 ? 6 : 1);
+    noise *= scenario->uneven && figure % 10 == 0 ? 6 : 1;
+    noise *= scenario->spread ? pow(3, 2.0 * figure / FIGURES - 1) : 1;
+    double level = trial->drift + noise * scenario->between;
     double factor = is_slowed ? 1 + (is_latency ? 1 : -1) * scenario->slowdown / 100 : 1, samples[SAMPLES];
     for (int i = 0; i < SAMPLES; i++)
         samples[i] = 100 * factor * exp((level + scenario->within * normal(trial)) / 100);
@@ -164,7 +171,7 @@ static bool run_trial(Trial *trial) {
 // Prints its row. False when it misses its target.
 static bool run_scenario(const Scenario *scenario, long trials, uint64_t seed) {
     Trial trial = {.scenario = scenario, .state = seed * 1000003 + (uint64_t)(scenario - SCENARIOS)};
-    trials = MAX_OF(trials / (scenario->machines ? 4 : 1), 1);
+    trials = MAX_OF(trials / MAX_OF(scenario->machines / 2, 1), 1);
     long hits = 0;
     for (long i = 0; i < trials; i++)
         hits += run_trial(&trial);
@@ -188,7 +195,7 @@ static bool read_count(const char *text, long *count) {
 }
 
 int main(int count, char **arguments) {
-    long trials = 2000, seed = 1;
+    long trials = 1000, seed = 1;
     if (count > 3 || (count > 1 && !read_count(arguments[1], &trials)) ||
         (count > 2 && !read_count(arguments[2], &seed))) {
         fputs("usage: compare_experiment [TRIALS [SEED]], both whole numbers above 0\n", stderr);

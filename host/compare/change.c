@@ -3,11 +3,11 @@
 #include "result/statistics.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 enum {
     FEWEST_FIGURES = 5, // to tell a card's typical noise
     FEWEST_CARDS = 12,  // to tell a figure's noise from how the cards disagree
+    CLIPPING_ROUNDS = 5,
 };
 
 typedef LIST_OF(double) Numbers;
@@ -19,7 +19,8 @@ static bool is_paired(const Row *row, const Match *match, size_t side) {
 // Each side's runs about that side's own mean, so that a real change is no noise.
 static Noise measured_noise(const FigureRecord *from, const FigureRecord *to) {
     size_t freedom = from->runs.count + to->runs.count - 2;
-    return (Noise){freedom ? (from->runs.squares + to->runs.squares) / (double)freedom : 0, freedom};
+    return (Noise){.variance = freedom ? (from->runs.squares + to->runs.squares) / (double)freedom : 0,
+                   .freedom = freedom};
 }
 
 // ASSUMED_NOISE on top of what the samples show, and no less than `floor`. The samples are few, which
@@ -30,7 +31,7 @@ static Noise assumed_noise(const FigureRecord *from, const FigureRecord *to, dou
     double variance = fmax(ASSUMED_NOISE * ASSUMED_NOISE + within, floor), ratio = variance / within;
     double freedom =
         within > 0 ? (double)(from->within_freedom + to->within_freedom) * ratio * ratio : HUGE_VAL;
-    return (Noise){variance, (size_t)fmin(freedom, MOST_FREEDOM)};
+    return (Noise){.variance = variance, .freedom = (size_t)fmin(freedom, MOST_FREEDOM)};
 }
 
 double *typical_variances(Comparison *comparison, const Rows *rows, size_t side) {
@@ -63,16 +64,23 @@ static double weight_of(const FigureRecord *from, const FigureRecord *to) {
     return 1 / (double)from->runs.count + 1 / (double)to->runs.count;
 }
 
-static int ascending(const void *a, const void *b) {
-    double first = *(const double *)a, second = *(const double *)b;
-    return (first > second) - (first < second);
+// The variance of the main group of values: those within three deviations of their mean, starting from
+// `least_deviation` about a middle value. Cards that really changed lie apart, and do not count as noise.
+static double clipped_variance(const Numbers *values, double least_deviation) {
+    // Of an odd number, so that it is one of them, and not the gap between two groups.
+    Moments group = {.mean = statistics_median(values->items, values->count - 1 + values->count % 2)};
+    for (int round = 0; round < CLIPPING_ROUNDS; round++) {
+        double centre = group.mean, reach = 3 * fmax(sqrt(moments_variance(&group)), least_deviation);
+        group = (Moments){0};
+        LIST_EACH (const double, value, values)
+            if (fabs(*value - centre) <= reach)
+                moments_add(&group, *value);
+    }
+    return moments_variance(&group);
 }
 
-// The variance of one run as the third of the cards that agree best shows it, so that cards which really
-// changed do not count as noise.
+// The variance of one run, from how the cards' changes disagree.
 static double variance_among_cards(const Comparison *comparison, Arena *arena, const Row *row, size_t side) {
-    static const double WIDTH_OF_A_THIRD =
-        0.861; // standard deviations, in the middle of a normal distribution
     Numbers changes = {0};
     double weights = 0;
     LIST_EACH (const Match, match, &comparison->matches) {
@@ -84,11 +92,8 @@ static double variance_among_cards(const Comparison *comparison, Arena *arena, c
     }
     if (changes.count < FEWEST_CARDS)
         return 0;
-    qsort(changes.items, changes.count, sizeof *changes.items, ascending);
-    double width = HUGE_VAL;
-    for (size_t low = 0, high = changes.count / 3; high < changes.count; low++, high++)
-        width = fmin(width, changes.items[high] - changes.items[low]);
-    return pow(width / WIDTH_OF_A_THIRD, 2) / (weights / (double)changes.count);
+    double weight = weights / (double)changes.count;
+    return clipped_variance(&changes, ASSUMED_NOISE * sqrt(weight)) / weight;
 }
 
 // The cards of one machine share its host and its air, so only machines count as independent.
@@ -125,8 +130,9 @@ static Change overall_change(const Comparison *comparison, Arena *arena, Standar
     all.variance /= (double)machines.count;
     if (machines.count < 2)
         return all;
-    Margin across = margin_of(standard, (Noise){moments_variance(&machines), machines.count - 1},
-                              (Noise){assumed_variance, MOST_FREEDOM}, 1 / (double)machines.count);
+    Margin across =
+        margin_of(standard, (Noise){.variance = moments_variance(&machines), .freedom = machines.count - 1},
+                  (Noise){.variance = assumed_variance, .freedom = MOST_FREEDOM}, 1 / (double)machines.count);
     all.margin.is_assumed = across.shared < all.margin.shared ? across.is_assumed : all.margin.is_assumed;
     all.margin.alone = fmin(all.margin.alone, across.alone);
     all.margin.shared = fmin(all.margin.shared, across.shared);
@@ -161,6 +167,7 @@ Changes changes_of(const Comparison *comparison, Arena *arena, Standard *standar
         const FigureRecord *from = row_record(row, match, row->first), *to = row_record(row, match, side);
         Noise measured = measured_noise(from, to),
               assumed = assumed_noise(from, to, fmax(typical[i], among_cards));
+        measured.typical = typical[i];
         Change *change = LIST_ADD(arena, &changes.each);
         *change = (Change){.match = i,
                            .from = from->runs.mean,

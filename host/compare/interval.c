@@ -7,7 +7,8 @@
 static const double PI = 3.14159265358979323846;
 // Runs that agree better than this do so by chance, or by a timer's coarseness.
 static const double LEAST_NOISE = 0.001;
-static const double FOUR_IN_FIVE = 0.84; // standard deviations
+static const double LIKE_THE_OTHERS = 1.75; // times their noise, at most
+static const double FOUR_IN_FIVE = 0.84;    // standard deviations
 
 enum {
     // From here on, the measured noise stands alone.
@@ -60,10 +61,16 @@ static double deviation(double variance) {
     return fmax(sqrt(variance), LEAST_NOISE);
 }
 
-// Exact for normal noise of any size, but with few runs far too wide to be of use.
+// Student's interval holds for normal noise of any size, but with few runs it is far too wide to be of use.
 static double by_measuring(Standard *standard, bool shared, Noise measured) {
-    return measured.freedom ? quantile(standard, shared, measured.freedom) * deviation(measured.variance)
-                            : HUGE_VAL;
+    if (measured.freedom == 0)
+        return HUGE_VAL;
+    double own = deviation(measured.variance), typical = sqrt(measured.typical);
+    double exact = quantile(standard, shared, measured.freedom) * own;
+    if (measured.freedom < AMPLE_FREEDOM || own > LIKE_THE_OTHERS * typical)
+        return exact;
+    // A noise that the other figures confirm is better known. They are correlated, so they count only once.
+    return fmin(exact, quantile(standard, shared, 2 * measured.freedom) * fmax(own, typical));
 }
 
 // Runs that scatter more than was assumed widen this too.

@@ -8,7 +8,7 @@
 // The standard deviation between runs that stands in until there are runs enough to measure it.
 #define ASSUMED_NOISE 0.012
 // The chance that a whole comparison of identical set-ups calls something slower.
-#define FALSE_ALARM_RATE 0.008
+#define FALSE_ALARM_RATE 0.005
 
 enum {
     MOST_FREEDOM = 200 // from here on, Student's t is taken for the normal distribution
@@ -37,6 +37,7 @@ typedef struct {
 typedef struct {
     double variance; // of one run
     size_t freedom;  // 0 when nothing was measured
+    double typical;  // the variance of the same runs' other figures; 0 when unknown
 } Noise;
 
 // Half the width of a change's interval.

@@ -41,6 +41,14 @@ Test(cards, half_a_fleet_that_regresses_is_not_taken_for_noise) {
     cr_expect_eq(number_at(&run, COPY "slower_cards"), 12);
 }
 
+Test(cards, a_fleet_that_scatters_widens_the_interval_of_each_card) {
+    const char *old = fleet("old", 40, 100);
+    for (int node = 0; node < 40; node++)
+        saved(arena_format(test_arena(), "new/%d.json", node), node_at(node, (1 + node) * (90 + node / 2.0)));
+    Run run = COMPARE(old, sandbox_path("new"), "--json", "-");
+    cr_expect_eq(number_at(&run, COPY "slower_cards"), 0);
+}
+
 Test(cards, a_node_that_lost_its_driver_fails) {
     const char *old = fleet("old", 3, 100), *new = fleet("new", 3, 120);
     saved("new/1.json",

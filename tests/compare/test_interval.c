@@ -15,8 +15,8 @@ Test(interval, quantiles_match_the_closed_forms_and_the_tables) {
 
 static Margin margin(size_t tests, double deviation, size_t freedom) {
     Standard standard = {.threshold = 0.02, .tests = tests};
-    return margin_of(&standard, (Noise){deviation * deviation, freedom},
-                     (Noise){ASSUMED_NOISE * ASSUMED_NOISE, MOST_FREEDOM}, 1);
+    return margin_of(&standard, (Noise){deviation * deviation, freedom, 0},
+                     (Noise){ASSUMED_NOISE * ASSUMED_NOISE, MOST_FREEDOM, 0}, 1);
 }
 
 Test(interval, ample_runs_give_students_interval_whatever_the_noise) {
@@ -27,6 +27,15 @@ Test(interval, ample_runs_give_students_interval_whatever_the_noise) {
         cr_expect_float_eq(found.alone, deviations[i] * student_quantile(FALSE_ALARM_RATE, 10), 1e-12);
         cr_expect_not(found.is_assumed);
     }
+}
+
+Test(interval, only_a_noise_like_the_other_figures_borrows_from_them) {
+    Standard standard = {.threshold = 0.02, .tests = 100};
+    Noise assumed = {1, MOST_FREEDOM, 0};
+    cr_expect_lt(margin_of(&standard, (Noise){1e-4, 10, 1e-4}, assumed, 1).shared,
+                 margin(100, 0.01, 10).shared);
+    cr_expect_eq(margin_of(&standard, (Noise){1e-4, 10, 1e-5}, assumed, 1).shared,
+                 margin(100, 0.01, 10).shared);
 }
 
 Test(interval, few_runs_lean_on_the_assumption_until_they_contradict_it) {
@@ -59,8 +68,8 @@ Test(interval, the_runs_that_are_asked_for_do_settle_the_change) {
         Standard standard = {.threshold = 0.02, .tests = 133};
         double variance = ASSUMED_NOISE * ASSUMED_NOISE;
         size_t runs = runs_to_settle(&standard, log1p(changes[i]), variance, 1);
-        Margin then = margin_of(&standard, (Noise){variance, 2 * runs - 2}, (Noise){variance, MOST_FREEDOM},
-                                2 / (double)runs);
+        Margin then = margin_of(&standard, (Noise){variance, 2 * runs - 2, 0},
+                                (Noise){variance, MOST_FREEDOM, 0}, 2 / (double)runs);
         cr_expect_neq(judge_change(&standard, log1p(changes[i]), then, false).outcome, OUTCOME_INCONCLUSIVE);
         cr_expect(runs > 1 && runs < 20, "%zu runs", runs);
     }
