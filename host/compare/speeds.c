@@ -8,7 +8,8 @@
 static const char *const OUTCOME_NAMES[OUTCOME_COUNT] = {"inconclusive", "same", "faster", "slower"};
 
 enum {
-    MOST_LISTED = 10 // of one card's slower figures
+    MOST_LISTED = 10,   // of one card's slower figures
+    MOST_REPEATS = 100, // that `bench --repeat` takes
 };
 
 // One card on one side.
@@ -207,13 +208,14 @@ static Message speed_message(Comparison *comparison, const Tally *tally, const c
     for (Outcome outcome = 0; outcome < OUTCOME_COUNT; outcome++)
         message_add(&message, OUTCOME_NAMES[outcome],
                     arena_format(arena, "%zu", tally->titles[outcome].count));
-    message_add(&message, "repeats",
-                wanted->count
-                    ? arena_format(arena, "%.0f", ceil(statistics_median(wanted->items, wanted->count)))
-                    : "");
+    double runs = wanted->count ? ceil(statistics_median(wanted->items, wanted->count)) : 0;
+    message_add(&message, "repeats", runs > 0 ? arena_format(arena, "%.0f", runs) : "");
+    message_add(&message, "at_once", arena_format(arena, "%.0f", fmin(runs, MOST_REPEATS)));
     message_add(&message, "doubtful", short_list(comparison, &tally->doubtful));
     message_add(&message, "list", short_list(comparison, &tally->titles[OUTCOME_SLOWER]));
     message_add(&message, "assumed", tally->is_assumed ? "yes" : "");
+    message_add(&message, "files", comparison->options->any_failure_counts ? "" : "yes");
+    message_add(&message, "installs", comparison->options->any_failure_counts ? "yes" : "");
     return message;
 }
 

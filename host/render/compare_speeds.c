@@ -36,21 +36,18 @@ static const char *count_if_any(Arena *arena, int count) {
     return count > 0 ? arena_format(arena, "%d", count) : "";
 }
 
-static void add_notes(const Compared *compared, Strings *notes, const json_t *cell, size_t side) {
+static const char *notes_of(const Compared *compared, const json_t *cell, size_t side) {
     Arena *arena = compared->arena;
     int against = json_get_int(cell, "against", 0), cards = json_get_int(cell, "cards", 0);
-    bool is_alone = side > 0 && json_is_object(cell) && !*json_get_text(cell, "outcome");
+    bool is_alone = json_is_object(cell) && !*json_get_text(cell, "outcome");
     Message message =
-        message_with("compare.notes", "repeats=%s causes=%s slower=%s against=%s alone=%s",
+        message_with("compare.notes", "repeats=%s causes=%s slower=%s against=%s alone=%s absent=%s",
                      count_if_any(arena, json_get_int(cell, "repeats", 0)), causes_text(compared, cell),
                      count_if_any(arena, cards > 1 ? json_get_int(cell, "slower_cards", 0) : 0),
-                     against > 0 ? compared_name(compared, (size_t)against) : "", is_alone ? "yes" : "");
-    Strings own = strings_split(arena, page_word(compared->page, message), '\n');
-    const char *text = strings_join(arena, &own, "; ");
-    if (*text)
-        strings_add(arena, notes,
-                    compared->sides > 2 ? arena_format(arena, "%s: %s", compared_name(compared, side), text)
-                                        : text);
+                     against > 0 ? compared_name(compared, (size_t)against) : "", is_alone ? "yes" : "",
+                     json_is_object(cell) ? "" : compared_name(compared, side));
+    Strings notes = strings_split(arena, page_word(compared->page, message), '\n');
+    return strings_join(arena, &notes, "; ");
 }
 
 // Wide enough for every change and most intervals. One wild interval must not flatten the rest.
@@ -80,7 +77,7 @@ static void add_drawing(const Compared *compared, Table *table, const json_t *ce
                 : text_equal(outcome, "faster") ? TONE_GOOD
                 : text_equal(outcome, "same")   ? TONE_PLAIN
                                                 : TONE_FAINT;
-    table_add(table, CELL_FIGURE, compared->sheet ? chart_interval(compared->sheet, interval, tone) : "");
+    table_add(table, CELL_FIGURE, chart_interval(compared->sheet, interval, tone));
 }
 
 static void add_titles(const Compared *compared, Table *table, Message message) {
@@ -89,13 +86,22 @@ static void add_titles(const Compared *compared, Table *table, Message message) 
         strings_add(compared->arena, &table->titles, *title);
 }
 
-Table table_of_figures(const Compared *compared) {
-    double extent = extent_of(compared);
+static const json_t *cell_of(const json_t *row, size_t side) {
+    return json_array_get(json_object_get(row, "cells"), side);
+}
+
+static void add_value(Table *table, const json_t *cell, const char *key) {
+    table_add(table, CELL_NUMBER, value_text(table->arena, json_get_number(cell, key)));
+}
+
+// For a terminal: a figure is one line, with columns for each side.
+static Table figures_across(const Compared *compared) {
+    Arena *arena = compared->arena;
     Table table = table_new(compared->page, message_of("compare.figure_columns"));
     for (size_t side = 0; side < compared->sides; side++) {
-        strings_add(compared->arena, &table.titles, compared_name(compared, side));
+        strings_add(arena, &table.titles, compared_name(compared, side));
         if (side > 0)
-            add_titles(compared, &table, message_with("compare.change_columns", "extent=%.0f", 100 * extent));
+            add_titles(compared, &table, message_of("compare.change_columns"));
     }
     add_titles(compared, &table, message_of("compare.note_column"));
     size_t index = 0;
@@ -104,23 +110,64 @@ Table table_of_figures(const Compared *compared) {
         Strings notes = {0};
         table_add(&table, CELL_CODE, json_get_text(row, "title"));
         table_add(&table, CELL_TEXT, json_get_text(row, "unit"));
-        for (size_t side = 0; side < compared->sides; side++) {
-            const json_t *cell = json_array_get(json_object_get(row, "cells"), side);
-            table_add(&table, CELL_NUMBER, value_text(compared->arena, json_get_number(cell, "value")));
-            if (side == 0)
-                continue;
+        add_value(&table, cell_of(row, 0), "value");
+        for (size_t side = 1; side < compared->sides; side++) {
+            const json_t *cell = cell_of(row, side);
+            add_value(&table, cell, "value");
             add_change(&table, cell);
-            add_drawing(compared, &table, cell, extent);
             add_outcome(compared, &table, cell);
-            add_notes(compared, &notes, cell, side);
-            if (!json_is_object(cell))
-                strings_add_once(compared->arena, &notes,
-                                 page_word(compared->page, message_with("compare.absent", "side=%s",
-                                                                        compared_name(compared, side))));
+            const char *note = notes_of(compared, cell, side);
+            bool needs_name = compared->sides > 2 && json_is_object(cell);
+            if (*note)
+                strings_add(arena, &notes, needs_name ? arena_format(arena, "%s: %s", compared_name(compared, side), note) : note);
         }
-        table_add(&table, CELL_PROSE, strings_join(compared->arena, &notes, "; "));
+        table_add(&table, CELL_PROSE, strings_join(arena, &notes, "; "));
     }
     return table;
+}
+
+static bool has_moved(const Compared *compared, const json_t *row) {
+    for (size_t side = 1; side < compared->sides; side++) {
+        const char *outcome = json_get_text(cell_of(row, side), "outcome");
+        if (text_equal(outcome, "slower") || text_equal(outcome, "faster"))
+            return true;
+    }
+    return false;
+}
+
+static void add_drawn_rows(const Compared *compared, Table *table, const json_t *row, double extent) {
+    // With a space, at which a long title can wrap.
+    Strings title = strings_split(compared->arena, json_get_text(row, "title"), '/');
+    for (size_t side = 1; side < compared->sides; side++) {
+        const json_t *cell = cell_of(row, side);
+        bool is_compared = json_object_get(cell, "from") != NULL;
+        table_add(table, CELL_CODE, strings_join(compared->arena, &title, " "));
+        table_add(table, CELL_TEXT, compared->sides > 2 ? compared_name(compared, side) : "");
+        table_add(table, CELL_TEXT, json_get_text(row, "unit"));
+        add_value(table, is_compared ? cell : cell_of(row, 0), is_compared ? "from" : "value");
+        add_value(table, cell, "value");
+        add_change(table, cell);
+        add_drawing(compared, table, cell, extent);
+        add_outcome(compared, table, cell);
+        table_add(table, CELL_PROSE, notes_of(compared, cell, side));
+    }
+}
+
+// For a sheet, whose width is fixed: a row for each later side. Those that moved come first.
+static Table figures_down(const Compared *compared) {
+    double extent = extent_of(compared);
+    Table table = table_new(compared->page, message_with("compare.drawn_columns", "extent=%.0f", 100 * extent));
+    size_t index = 0;
+    const json_t *row = NULL;
+    for (int moved = 1; moved >= 0; moved--)
+        json_array_foreach (compared_list(compared, "figures"), index, row)
+            if (has_moved(compared, row) == moved)
+                add_drawn_rows(compared, &table, row, extent);
+    return table;
+}
+
+Table table_of_figures(const Compared *compared) {
+    return compared->sheet ? figures_down(compared) : figures_across(compared);
 }
 
 static size_t most_cards(const Compared *compared) {
@@ -168,8 +215,8 @@ Table table_of_slower_cards(const Compared *compared) {
             table_add(&table, CELL_TEXT, card_place(compared->arena, card));
             table_add(&table, CELL_CODE, json_get_text(figure, "title"));
             table_add(&table, CELL_TEXT, json_get_text(figure, "unit"));
-            table_add(&table, CELL_NUMBER, value_text(compared->arena, json_get_number(figure, "from")));
-            table_add(&table, CELL_NUMBER, value_text(compared->arena, json_get_number(figure, "value")));
+            add_value(&table, figure, "from");
+add_value(&table, figure, "value");
             add_change(&table, figure);
             table_add(&table, CELL_PROSE, causes_text(compared, figure));
         }

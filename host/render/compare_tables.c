@@ -7,6 +7,7 @@
 #include "result/verdict.h"
 
 #include <math.h>
+#include <stdint.h>
 #include <string.h>
 
 enum {
@@ -173,52 +174,28 @@ Table table_of_statuses(const Compared *compared) {
     return table;
 }
 
-static void add_numerics_cell(const Compared *compared, Table *table, const json_t *cell) {
-    Arena *arena = compared->arena;
-    double error = json_get_number(cell, "error");
-    const char *digest = json_get_text(cell, "digest");
-    if (!compared->page->style.verbose)
-        digest = arena_copy_n(arena, digest, MIN_OF(strlen(digest), (size_t)DIGEST_SHOWN));
-    table_add(table, CELL_CODE, *digest ? digest : "-");
-    table_add(table, CELL_NUMBER, isnan(error) ? "" : arena_format(arena, "%.1e", error));
-    add_outcome(compared, table, cell);
-}
-
-// Each side's, when any differs.
-static const char *algorithms_of(const Compared *compared, const json_t *cells) {
-    Strings names = {0};
-    bool is_news = compared->page->style.verbose;
-    for (size_t side = 0; side < compared->sides; side++) {
-        const json_t *cell = json_array_get(cells, side);
-        is_news |= json_get_flag(cell, "other_algorithm");
-        strings_add(compared->arena, &names,
-                    *json_get_text(cell, "algorithm") ? json_get_text(cell, "algorithm") : "-");
-    }
-    return is_news ? strings_join(compared->arena, &names, " -> ") : "";
+static void add_exponent(Table *table, const json_t *cell, const char *key) {
+    double number = json_get_number(cell, key);
+    table_add(table, CELL_NUMBER, isnan(number) ? "" : arena_format(table->arena, "%.1e", number));
 }
 
 Table table_of_numerics(const Compared *compared) {
     Table table = table_new(compared->page, message_of("compare.numerics_columns"));
-    for (size_t side = 0; side < compared->sides; side++) {
-        strings_add(compared->arena, &table.titles, compared_name(compared, side));
-        strings_add(compared->arena, &table.titles, page_word(compared->page, message_of("compare.error")));
-        strings_add(compared->arena, &table.titles, page_word(compared->page, message_of("compare.bits")));
-    }
-    strings_add(compared->arena, &table.titles, page_word(compared->page, message_of("compare.algorithm")));
-    size_t index = 0;
+    size_t index = 0, shown = compared->page->style.verbose ? SIZE_MAX : DIGEST_SHOWN;
     const json_t *row = NULL;
-    json_array_foreach (compared_list(compared, "numerics"), index, row) {
-        const json_t *cells = json_object_get(row, "cells");
-        double tolerance = NAN;
-        for (size_t side = 0; side < compared->sides; side++)
-            tolerance = fmin(tolerance, json_get_number(json_array_get(cells, side), "tolerance"));
-        table_add(&table, CELL_CODE, json_get_text(row, "title"));
-        table_add(&table, CELL_NUMBER,
-                  isnan(tolerance) ? "" : arena_format(compared->arena, "%.1e", tolerance));
-        for (size_t side = 0; side < compared->sides; side++)
-            add_numerics_cell(compared, &table, json_array_get(cells, side));
-        table_add(&table, CELL_PROSE, algorithms_of(compared, cells));
-    }
+    json_array_foreach (compared_list(compared, "numerics"), index, row)
+        for (size_t side = 0; side < compared->sides; side++) {
+            const json_t *cell = json_array_get(json_object_get(row, "cells"), side);
+            const char *digest = json_get_text(cell, "digest");
+            table_add(&table, CELL_CODE, json_get_text(row, "title"));
+            table_add(&table, CELL_TEXT, compared_name(compared, side));
+            table_add(&table, CELL_CODE, *digest ? arena_copy_n(table.arena, digest, MIN_OF(strlen(digest), shown)) : "-");
+            add_exponent(&table, cell, "error");
+            add_exponent(&table, cell, "tolerance");
+            add_outcome(compared, &table, cell);
+            table_add_toned(&table, CELL_PROSE, json_get_flag(cell, "other_algorithm") ? TONE_STRONG : TONE_FAINT,
+                            json_get_text(cell, "algorithm"));
+        }
     return table;
 }
 

@@ -127,7 +127,7 @@ Test(numerics, another_algorithm_is_said_and_the_worst_run_counts) {
     const char *old = saved("a.json", numerical(100, SOUND));
     const char *other =
         saved("b.json", numerical(120, "'digest': 'bb', 'error': 1e-7, 'seed': 1, 'algorithm': 'two'"));
-    assert_contains(COMPARE(old, other).out, "one -> two");
+    assert_contains(COMPARE(old, other).out, "By another algorithm: kernel.hello/fp32");
     assert_contains(COMPARE(old, "vs", old, other).out, "vary between runs");
     assert_exit(COMPARE(old, "vs", other, saved("c.json", numerical(120, WRONG)), old), 1);
 }
