@@ -10,6 +10,8 @@ set(sim_keep_cublas_lt LINKER:--undefined=cublasLtMatmul)
 add_compile_options(-Wno-attributes -Wno-format -Wno-float-conversion)
 add_compile_definitions(__USE_MINGW_ANSI_STDIO=1)
 add_link_options(-static-libgcc -s)
+# The kernels use nothing of C++'s library, with which CMake would bring in mingw's DLLs.
+set(CMAKE_CXX_IMPLICIT_LINK_LIBRARIES "")
 
 # Gives it NVIDIA's file name, and a version resource that counts as NVIDIA's does.
 function(sim_name_library target name version soversion)
