@@ -100,9 +100,12 @@ static void gather_status(Gathered *gathered, Subject *subject, const Entry *ent
     if (!is_new && entry->status <= record->status)
         return;
     bool passed = entry->status == STATUS_PASS;
+    char *message = passed ? NULL : json_dumps(entry->message, JSON_COMPACT);
     *record = (CheckRecord){.status = entry->status,
                             .summary = passed ? NULL : arena_copy(&gathered->arena, entry->summary),
-                            .fix = passed ? NULL : arena_copy(&gathered->arena, entry->fix)};
+                            .fix = passed ? NULL : arena_copy(&gathered->arena, entry->fix),
+                            .message = arena_copy(&gathered->arena, message)};
+    free(message);
 }
 
 static void gather_entries(Gathered *gathered, const Result *result, Subject *machine,

@@ -29,6 +29,7 @@ typedef enum {
 typedef struct {
     Status status;             // the worst of the runs in which it ran
     const char *summary, *fix; // of the first such run; NULL for a PASS
+    const char *message;       // what they were worded from, as JSON text, for another language; may be NULL
 } CheckRecord;
 
 // What may make a figure slower, other than the software. Sets of them are bit masks.

@@ -97,6 +97,10 @@ static void report_finding(Comparison *comparison, const Row *row, size_t side, 
                                    "id=%s side=%s places=%s seen=%s advice=%s", row->topic->id,
                                    comparison->sides[side].label, short_list(comparison, &places),
                                    example->summary, example->fix);
+    json_t *source = json_loads(example->message, 0, NULL);
+    Message quoted = message_from_json(source);
+    message_quote(&message, &quoted);
+    json_decref(source);
     const char *id = shift == SHIFT_WARNS         ? "compare.checks.warn"
                      : shift == SHIFT_STILL_FAILS ? "compare.checks.still_fail"
                                                   : "compare.checks.fail";

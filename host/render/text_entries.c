@@ -46,10 +46,11 @@ static void render_entry(Page *page, const Result *result, const Entry *entry, b
     if (!*entry->fix || (brief && !is_finding && !holds_up_the_verdict(result, entry)))
         return;
     page_tab(page, ID_COLUMN);
-    page_add(page, TONE_STRONG, page_word(page, message_of("view.fix")));
+    const char *label = page_word(page, message_of("view.fix"));
+    page_add(page, TONE_STRONG, label);
     if (text_starts_with(said.fix, "$ "))
         page_end_line(page);
-    else
+    else if (text_ends_with(label, ":")) // a full-width colon brings its own space
         page_add(page, TONE_PLAIN, " ");
     page_paragraph(page, ID_COLUMN, said.fix);
 }

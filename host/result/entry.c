@@ -6,6 +6,10 @@
 
 #include <string.h>
 
+enum {
+    MOST_NOTES = 4 // that are translated
+};
+
 static json_t *message_to_json(const Message *message) {
     json_t *arguments = json_object();
     const char *name = NULL, *value = NULL;
@@ -42,7 +46,10 @@ void entry_add_note(json_t *entry, const Message *note) {
     json_set_text(entry, "summary",
                   arena_format(&arena, "%s\n%s", json_get_text(entry, "summary"),
                                message_word(&arena, note, "summary")));
-    json_object_set_new(json_object_get(entry, "message"), "note", message_to_json(note));
+    json_t *last = json_object_get(entry, "message");
+    while (json_is_object(json_object_get(last, "note")))
+        last = json_object_get(last, "note");
+    json_object_set_new(last, "note", message_to_json(note));
     arena_free(&arena);
 }
 
@@ -94,11 +101,12 @@ static const char *say_saved(Arena *arena, const json_t *message, const char *fi
     if (language_chosen() == LANGUAGE_ENGLISH)
         return saved;
     const char *said = say_start(arena, message, field, &saved);
-    if (*saved != '\n')
-        return *saved ? saved : said;
-    saved++;
-    const char *note = say_start(arena, json_object_get(message, "note"), field, &saved);
-    return arena_format(arena, "%s\n%s%s", said, note, saved);
+    for (int notes = 0; *saved == '\n' && notes < MOST_NOTES; notes++) {
+        saved++;
+        message = json_object_get(message, "note");
+        said = arena_format(arena, "%s\n%s", said, say_start(arena, message, field, &saved));
+    }
+    return arena_format(arena, "%s%s", said, saved);
 }
 
 Entry entry_say(Arena *arena, const Entry *entry) {

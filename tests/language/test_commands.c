@@ -41,6 +41,11 @@ Test(commands, a_failure_is_chinese_and_its_json_is_not) {
     assert_contains(run.out, "中文由模型翻译");
     assert_saved_in_english(path);
     cr_assert_str_eq(run_gpuvet("report", path, "-v", ZH).out, run.out);
+    Run page = run_gpuvet("report", path, "--format=html", ZH);
+    assert_contains(page.out, "<html lang=\"zh\">");
+    assert_contains(page.out, "FP32 矩阵乘法");
+    assert_contains(page.out, "中文由模型翻译");
+    assert_chinese(run_gpuvet("report", path, "--format=md", ZH).out);
     cr_assert_not(has_chinese(run_gpuvet("report", path).out));
     cr_assert_str_eq(run_gpuvet("report", path, "--format=json", ZH).out,
                      run_gpuvet("report", path, "--format=json").out);
@@ -56,6 +61,15 @@ Test(commands, a_burn_in_and_its_journal) {
     assert_contains(run.out, "这个阶段的错误值个数");
     assert_saved_in_english(journal);
     assert_chinese(run_gpuvet("report", journal, ZH).out);
+}
+
+Test(commands, a_comparison_cites_a_finding_in_chinese) {
+    const char *before = sandbox_path("before.json"), *after = sandbox_path("after.json");
+    run_gpuvet("check", "--simulate", "--only=cublas", "--json", before);
+    run_gpuvet("check", "--simulate", "--only=cublas", "--inject=gemm-wrong", "--json", after);
+    Run run = run_gpuvet("compare", before, after, ZH);
+    assert_chinese(run.out);
+    assert_contains(run.out, "FP32 矩阵乘法");
 }
 
 Test(commands, advice) {

@@ -83,6 +83,14 @@ Test(wording, a_quoted_message_and_a_note_are_translated_too) {
         "没有向下一块 GPU 复制数据：向量加法：调用成功了，但输出里什么也没有写入\n这个阶段的错误值个数：3。");
 }
 
+Test(wording, so_is_a_second_note) {
+    Message first = message_of("live.waiting"), second = message_of("live.ended");
+    json_t *entry = saved(message_of("burn.not_reached"));
+    entry_add_note(entry, &first);
+    entry_add_note(entry, &second);
+    cr_assert_str_eq(summary_of(entry), "未完成\n等待中\n已结束");
+}
+
 Test(wording, what_no_longer_fits_stays_as_it_was_saved) {
     static const char *const messages[] = {
         "null",
