@@ -9,12 +9,15 @@ static bool run_conv(CheckRun *run) {
     ConvSession session;
     if (!conv_open(run->gpu, &session))
         return false;
-    Message message = message_of("conv.pass");
+    Message message = message_of(run->job->is_untimed ? "quick.conv" : "conv.pass");
     for (ElementType type = ELEMENT_FP32; type <= ELEMENT_FP16; type++) {
         for (ConvTensor output = 0; output < TENSOR_COUNT; output++) {
             Rates rates;
-            if (!(conv_verify_small(run->gpu, &session, type, output, run->job->seed) &&
-                  conv_measure(run->gpu, &session, type, output, run->job->seed, &rates)))
+            if (!conv_verify_small(run->gpu, &session, type, output, run->job->seed))
+                return false;
+            if (run->job->is_untimed)
+                continue;
+            if (!conv_measure(run->gpu, &session, type, output, run->job->seed, &rates))
                 return false;
             message_add(&message, names[type][output],
                         check_metric(run, names[type][output], "TFLOP/s", &rates));

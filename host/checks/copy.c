@@ -9,6 +9,8 @@ static bool run_copy(CheckRun *run) {
     };
     if (!copy_verify_small(run->gpu, run->job->seed))
         return false;
+    if (run->job->is_untimed)
+        return check_pass(run, message_of("quick.copy"));
     Message message = message_of("copy.pass");
     for (CopyRoute route = 0; route < COPY_ROUTE_COUNT; route++) {
         Rates rates;

@@ -7,8 +7,11 @@ static bool run_gemm(CheckRun *run) {
     GemmHandles handles;
     GemmSpeed single, half;
     if (!(gemm_open(gpu, &handles) && gemm_verify_small(gpu, &handles, ELEMENT_FP32, seed) &&
-          gemm_verify_small(gpu, &handles, ELEMENT_FP16, seed) &&
-          gemm_measure(gpu, &handles, ELEMENT_FP32, seed, &single) &&
+          gemm_verify_small(gpu, &handles, ELEMENT_FP16, seed)))
+        return false;
+    if (run->job->is_untimed)
+        return check_pass(run, message_of("quick.gemm"));
+    if (!(gemm_measure(gpu, &handles, ELEMENT_FP32, seed, &single) &&
           gemm_measure(gpu, &handles, ELEMENT_FP16, seed, &half)))
         return false;
     Message message = message_of(half.tensor_cores ? "gemm.pass_tensor" : "gemm.pass");

@@ -11,11 +11,13 @@
 #include "words/language.h"
 
 extern const Command command_check, command_bench, command_burn, command_info, command_doctor, command_advise,
-    command_env, command_compare, command_list, command_report, command_device_query, command_bandwidth_test;
+    command_env, command_compare, command_fleet, command_list, command_report, command_device_query,
+    command_bandwidth_test;
 static const Command *const commands[] = {
-    &command_check,  &command_bench,  &command_burn,         &command_compare,
-    &command_doctor, &command_advise, &command_env,          &command_info,
-    &command_list,   &command_report, &command_device_query, &command_bandwidth_test,
+    &command_check,          &command_bench,  &command_burn,   &command_compare,
+    &command_fleet,          &command_doctor, &command_advise, &command_env,
+    &command_info,           &command_list,   &command_report, &command_device_query,
+    &command_bandwidth_test,
 };
 
 const Command *command_at(size_t index) {

@@ -4,6 +4,7 @@
 #include "cli/console.h"
 #include "os/console.h"
 #include "plan/plan.h"
+#include "plan/quick.h"
 
 int command_examine(const Arguments *arguments, const char *name, PlanFunction plan, Error *error) {
     Request request;
@@ -16,8 +17,27 @@ int command_examine(const Arguments *arguments, const char *name, PlanFunction p
     return exit_code;
 }
 
+static int run_quick(const Arguments *arguments, Error *error) {
+    const char *text = arguments->values[OPTION_DEADLINE];
+    double deadline = QUICK_DEADLINE;
+    Request request;
+    Result result = {0};
+    os_catch_interrupts();
+    bool usable =
+        (arguments->values[OPTION_QUICK] || error_set(error, "--deadline works only with --quick")) &&
+        (!text || duration_parse(text, &deadline) ||
+         error_set(error, "--deadline: '%s' is not a duration such as 25s or 2m", text)) &&
+        arguments_request(arguments, "check", &request, error) && output_check(arguments, error) &&
+        plan_quick(&request, arguments->line, deadline, &result, error);
+    int exit_code = usable ? command_conclude(arguments, &result, error) : EXIT_USAGE;
+    result_free(&result);
+    return exit_code;
+}
+
 static int run_check(const Arguments *arguments, const Strings *operands, Error *error) {
     (void)operands;
+    if (arguments->values[OPTION_QUICK] || arguments->values[OPTION_DEADLINE])
+        return run_quick(arguments, error);
     return command_examine(arguments, "check", plan_check, error);
 }
 
@@ -35,11 +55,13 @@ static int run_info(const Arguments *arguments, const Strings *operands, Error *
 const Command command_check = {
     .name = "check",
     .summary = "validate the install on every GPU (the default)",
-    .options = MACHINE_OPTIONS | REPORT_OPTIONS | JUDGING_OPTIONS | OPTION_BIT(OPTION_SEED),
+    .options = MACHINE_OPTIONS | REPORT_OPTIONS | JUDGING_OPTIONS | OPTION_BIT(OPTION_SEED) |
+               OPTION_BIT(OPTION_QUICK) | OPTION_BIT(OPTION_DEADLINE),
     .examples = "gpuvet|test everything\n"
                 "gpuvet --skip cudnn|on a machine without cuDNN\n"
                 "gpuvet --toolkit 12.8 --json run.json|one toolkit; save the result\n"
                 "gpuvet --expect gpus=4,width=16,driver=580|a node against its order\n"
+                "gpuvet check --quick --expect gpus=8|a node's health, in one line\n"
                 "gpuvet --simulate --inject gemm-wrong|see a failure, without a GPU",
     .run = run_check,
 };

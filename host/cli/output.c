@@ -5,6 +5,7 @@
 #include "os/file.h"
 #include "os/path.h"
 #include "os/system.h"
+#include "render/quick.h"
 #include "result/redact.h"
 
 typedef struct {
@@ -122,7 +123,10 @@ static bool write_output(const Arguments *arguments, const Result *result, const
     Page page = console_page(arguments);
     if (!is_printed(output) || output->format != FORMAT_TEXT)
         page.style = (Style){.verbose = page.style.verbose};
-    render_as(&page, output->format, result);
+    if (arguments->values[OPTION_QUICK] && output->format == FORMAT_TEXT && !page.style.verbose)
+        render_quick(&page, result);
+    else
+        render_as(&page, output->format, result);
     OsTextKind kind = output->format == FORMAT_TEXT   ? OS_TEXT_FOR_PEOPLE
                       : output->format == FORMAT_JSON ? OS_TEXT_JSON
                                                       : OS_TEXT_EXACT;

@@ -2,8 +2,10 @@
 
 #include "base/json.h"
 #include "burn/service.h"
+#include "cli/options.h"
 #include "dropin/transfer.h"
 #include "gpu/launch.h"
+#include "plan/quick.h"
 #include "plan/steps.h"
 #include "plan/table.h"
 #include "probe/probe_load.h"
@@ -28,6 +30,19 @@ static json_t *answer_readings(const NvStack *nv, const json_t *devices) {
         service_beat();
     }
     return answer;
+}
+
+static json_t *answer_quick(Arena *arena, const json_t *words) {
+    Strings line = {0};
+    for (size_t i = 0; i < json_array_size(words); i++)
+        strings_add(arena, &line, json_to_bytes(arena, json_array_get(words, i)));
+    Arguments arguments;
+    Request request;
+    Error error = {""};
+    bool usable = arguments_parse(arena, &line, &arguments, &error) &&
+                  arguments_request(&arguments, "check", &request, &error) &&
+                  quick_serve(arena, &request, &error);
+    return json_pack("{s:o}", "error", json_from_bytes(usable ? NULL : error.text));
 }
 
 static json_t *answer_check(Arena *arena, Gpu *gpu, const Job *job, const char *id) {
@@ -57,6 +72,8 @@ bool worker_serve(Arena *arena, Error *error) {
             service_answer(answer_probe(arena, &nv, input));
         else if (text_equal(step, STEP_READINGS))
             service_answer(answer_readings(&nv, input));
+        else if (text_equal(step, STEP_QUICK))
+            service_answer(answer_quick(arena, input));
         else if (text_equal(step, STEP_TRANSFER))
             service_answer(transfer_perform(&gpu, job.seed, input));
         else if (text_equal(step, STEP_VISIT))

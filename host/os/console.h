@@ -39,6 +39,8 @@ void os_wait_for_key(const Text *prompt);
 // From this call on, Ctrl-C, a hang-up or a request to terminate only sets os_interrupted.
 void os_catch_interrupts(void);
 bool os_interrupted(void);
+// Sets it from within.
+void os_interrupt(void);
 // For work that must stay watched: neither Ctrl-Z nor a click in the window pauses this process, and Windows
 // does not go to sleep.
 void os_keep_running(void);

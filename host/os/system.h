@@ -5,7 +5,7 @@
 #include "base/error.h"
 
 typedef struct {
-    const char *name;         // the host name
+    const char *name;         // the host name, or GPUVET_HOST where that is set
     const char *os;           // "Linux" or "Windows"
     const char *release;      // "6.1.0-28-amd64"
     const char *architecture; // "x86_64" or "aarch64"

@@ -9,6 +9,7 @@ Crew crew_prepare(Survey *survey, const Findings *findings, const Devices *devic
     Arena *arena = &survey->arena;
     crew.job = survey_job(survey);
     crew.job.folder = os_temporary_folder(arena, NULL);
+    crew.job.is_untimed = survey->request->is_quick;
     crew.job.devices = json_array();
     LIST_EACH (const Device, device, devices) {
         json_array_append(crew.job.devices, json_array_get(survey->devices, (size_t)device->index));

@@ -8,6 +8,7 @@
 #include "plan/devices.h"
 #include "plan/expect.h"
 #include "plan/installs.h"
+#include "plan/quick.h"
 #include "plan/schedule.h"
 
 #include <math.h>
@@ -29,17 +30,14 @@ typedef struct {
     Tasks tasks;
 } Plan;
 
-static void start_result(Plan *plan) {
-    Arena *arena = &plan->survey.arena;
-    const Request *request = plan->request;
+json_t *plan_opening(Arena *arena, const Request *request) {
     OsHost host = os_host(arena);
-    json_t *body = json_pack(
-        "{s:s, s:s, s:{s:o, s:o, s:o, s:o}, s:I, s:b, s:{s:o, s:o}}", "command", request->command, "time",
-        os_utc_time(arena), "host", "name", json_text(host.name), "os", json_text(host.os), "release",
-        json_text(host.release), "architecture", json_text(host.architecture), "seed",
-        (json_int_t)request->seed, "strict", request->strict, "selection", "only",
-        json_from_strings(&request->selection.only), "skip", json_from_strings(&request->selection.skip));
-    result_apply(plan->result, EVENT_START, body, NULL);
+    return json_pack("{s:s, s:s, s:{s:o, s:o, s:o, s:o}, s:I, s:b, s:{s:o, s:o}}", "command",
+                     request->command, "time", os_utc_time(arena), "host", "name", json_text(host.name), "os",
+                     json_text(host.os), "release", json_text(host.release), "architecture",
+                     json_text(host.architecture), "seed", (json_int_t)request->seed, "strict",
+                     request->strict, "selection", "only", json_from_strings(&request->selection.only),
+                     "skip", json_from_strings(&request->selection.skip));
 }
 
 static void record_machine(Plan *plan) {
@@ -129,6 +127,8 @@ static json_t *run_checks(Plan *plan) {
 
 static void examine(Plan *plan) {
     plan->findings = doctor_diagnose(&plan->survey.arena, &plan->survey.evidence);
+    if (plan->request->is_quick)
+        quick_spare_busy(&plan->survey, &plan->findings);
     json_t *closings = plan->scope.runs_checks ? run_checks(plan) : NULL, *closing = NULL;
     LIST_EACH (const Finding, finding, &plan->findings)
         if (is_shown(plan, finding))
@@ -171,7 +171,7 @@ static bool carry_out(const Request *request, Scope scope, Result *result, Error
     double started = os_seconds();
     Plan plan = {.request = request, .scope = scope, .result = result};
     Survey *survey = &plan.survey;
-    start_result(&plan);
+    result_apply(result, EVENT_START, plan_opening(&survey->arena, request), NULL);
     Checks offered = scope.runs_checks ? suite_checks(&survey->arena, scope.suite) : (Checks){0};
     if (request->is_about_install)
         offered = with_runtime_checks(&survey->arena, &offered);
@@ -200,7 +200,12 @@ static bool carry_out(const Request *request, Scope scope, Result *result, Error
 }
 
 bool plan_check(const Request *request, Result *result, Error *error) {
-    return carry_out(request, (Scope){.runs_checks = true, .shows_all_findings = true}, result, error);
+    return plan_check_then(request, NULL, result, error);
+}
+
+bool plan_check_then(const Request *request, const Sequel *sequel, Result *result, Error *error) {
+    return carry_out(request, (Scope){.runs_checks = true, .shows_all_findings = true, .sequel = sequel},
+                     result, error);
 }
 
 bool plan_bench(const Request *request, Result *result, Error *error) {

@@ -24,3 +24,8 @@ typedef struct {
 
 // The sequel is left out when the survey met an obstacle.
 bool plan_basics(const Request *request, const Sequel *sequel, Result *result, Error *error);
+// The same after all that plan_check does.
+bool plan_check_then(const Request *request, const Sequel *sequel, Result *result, Error *error);
+
+// The body of EVENT_START for a run on this machine.
+json_t *plan_opening(Arena *arena, const Request *request);

@@ -18,6 +18,7 @@ typedef struct {
     double timeout;       // seconds; 0 leaves each step its own
     uint64_t seed;
     bool strict;
+    bool is_quick; // nothing is timed, and a busy GPU is left alone
     // For bench: the install is on trial, and not the card alone. So it is diagnosed as for check, its
     // Runtime is run, and its NVRTC compiles our kernels.
     bool is_about_install;

@@ -9,5 +9,7 @@
 #define STEP_READINGS "readings"
 // One of bandwidthTest's measurements. dropin/transfer.h gives the input and the answer.
 #define STEP_TRANSFER "transfer"
+// The whole of check --quick. Input: the command line. News: {"activity"}, {"result"}. Answer: {"error"}.
+#define STEP_QUICK "quick"
 // Gives the GPU back. Answered like a check, under this id, but with an entry only if that failed.
 #define STEP_CLOSE "device.close"

@@ -101,6 +101,13 @@ json_t *readings_take(const Nvml *nvml, const Device *device) {
     if (nvml->nvmlDeviceGetUtilizationRates &&
         nvml->nvmlDeviceGetUtilizationRates(card, &use) == NVML_SUCCESS)
         json_object_set_new(readings, "busy_percent", json_integer(use.gpu));
+    // Given no room for the list, it answers with the count.
+    unsigned processes = 0;
+    nvmlReturn_t counted = nvml->nvmlDeviceGetComputeRunningProcesses_v3
+                               ? nvml->nvmlDeviceGetComputeRunningProcesses_v3(card, &processes, NULL)
+                               : NVML_ERROR_NOT_SUPPORTED;
+    if (counted == NVML_SUCCESS || counted == NVML_ERROR_INSUFFICIENT_SIZE)
+        json_object_set_new(readings, "processes", json_integer(processes));
     unsigned celsius = 0;
     if (nvml->nvmlDeviceGetTemperature &&
         nvml->nvmlDeviceGetTemperature(card, NVML_TEMPERATURE_GPU, &celsius) == NVML_SUCCESS)

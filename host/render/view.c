@@ -2,6 +2,7 @@
 
 #include "base/json.h"
 #include "render/compare.h"
+#include "render/fleet.h"
 #include "render/section.h"
 #include "render/text.h"
 
@@ -10,6 +11,7 @@ static const CommandView run_view = {
 
 static const CommandView *const views[] = {
     &run_view,
+    &fleet_view,
     &compare_view,
 };
 

@@ -1,5 +1,6 @@
 #include "result/redact.h"
 
+#include "base/hostlist.h"
 #include "base/json.h"
 #include "result/private_names.h"
 
@@ -47,6 +48,33 @@ static size_t match(const PrivateNames *names, const Cursor *cursor, const char 
     return 0;
 }
 
+// The length of a list such as gpu[03,17-20] that starts here and names known hosts, or 0.
+static size_t match_hosts(Arena *arena, const PrivateNames *names, const Cursor *cursor,
+                          const char **stand_in) {
+    static const char letters[] = "abcdefghijklmnopqrstuvwxyz0123456789-_.";
+    const char *start = cursor->lower + cursor->at, *end = start;
+    if (cursor->at && strchr(letters, start[-1]))
+        return 0;
+    end += strspn(end, letters);
+    if (*end != '[' || end[1 + strspn(end + 1, "0123456789,-")] != ']')
+        return 0;
+    end = strchr(end, ']') + 1;
+    end += strspn(end, letters);
+    while (end[-1] == '.')
+        end--;
+    Strings hosts = {0};
+    Error ignored;
+    if (!hostlist_expand(arena, arena_copy_n(arena, start, (size_t)(end - start)), &hosts, &ignored))
+        return 0;
+    LIST_EACH (const char *, host, &hosts) {
+        *host = json_string_value(json_object_get(names->stand_ins, *host));
+        if (!*host)
+            return 0;
+    }
+    *stand_in = hostlist_fold(arena, &hosts);
+    return (size_t)(end - start);
+}
+
 static void redact_string(void *names, json_t *string, const char *key, const char *parent) {
     if (text_equal(parent, "metrics") && text_equal(key, "name"))
         return;
@@ -56,7 +84,8 @@ static void redact_string(void *names, json_t *string, const char *key, const ch
     Cursor cursor = {.text = text, .lower = arena_lower(&arena, text), .size = strlen(text)};
     while (cursor.at < cursor.size) {
         const char *stand_in = NULL;
-        size_t length = match(names, &cursor, &stand_in);
+        size_t length = match_hosts(&arena, names, &cursor, &stand_in);
+        length = length ? length : match(names, &cursor, &stand_in);
         text_add_n(&out, length ? stand_in : text + cursor.at, length ? strlen(stand_in) : 1);
         cursor.at += length ? length : 1;
     }

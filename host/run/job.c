@@ -17,6 +17,7 @@ json_t *job_to_json(const Job *job) {
                                            job->is_virtual));
     json_object_set_new(json, "prefers_nvrtc", json_boolean(job->prefers_nvrtc));
     json_object_set_new(json, "host_compiler", json_from_bytes(job->host_compiler));
+    json_object_set_new(json, "is_untimed", json_boolean(job->is_untimed));
     json_t *environment = json_array();
     LIST_EACH (const char *, entry, &job->user_environment.entries)
         json_array_append_new(environment, json_from_bytes(*entry));
@@ -36,6 +37,7 @@ Job job_from_json(Arena *arena, const json_t *json) {
         .has_battery = json_get_flag(json, "has_battery"),
         .on_battery = json_get_flag(json, "on_battery"),
         .is_virtual = json_get_flag(json, "is_virtual"),
+        .is_untimed = json_get_flag(json, "is_untimed"),
         .device = json_get_int(json, "device", -1),
     };
     for (Component component = 0; component < COMPONENT_COUNT; component++)

@@ -19,6 +19,7 @@ typedef struct {
     int device;                 // CUDA's number for the worker's GPU; negative for a worker without one
     json_t *devices;            // all under test, as in a result
     LIST_OF(int) architectures; // theirs: 89 for capability 8.9
+    bool is_untimed;            // the checks verify their small cases, and measure nothing
     bool prefers_nvrtc;         // to the built-in kernels
     bool has_battery, on_battery, is_virtual;
 } Job;

@@ -114,6 +114,10 @@ void sim_context_spoil(int gpu, CUresult error) {
     contexts[gpu].sticky_error = error;
 }
 
+bool sim_context_is_held(int gpu) {
+    return contexts[gpu].references > 0 || contexts[gpu].is_held_by_runtime;
+}
+
 bool sim_context_is_spoilt(int gpu) {
     return contexts[gpu].sticky_error != CUDA_SUCCESS;
 }

@@ -29,6 +29,8 @@ int sim_current_gpu(void);
 // Makes every later call in the GPU's context fail with `error`.
 void sim_context_spoil(int gpu, CUresult error);
 bool sim_context_is_spoilt(int gpu);
+// Whether this process has a context on the GPU.
+bool sim_context_is_held(int gpu);
 
 // The start of a call into the runtime or a library built on it, for CUDA `version` (12080).
 CUresult sim_runtime_start(int version);

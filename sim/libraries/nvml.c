@@ -1,4 +1,5 @@
 // NVML. Like the real one it ignores CUDA_VISIBLE_DEVICES, and numbers the GPUs by bus.
+#include "core/context.h"
 #include "core/faults.h"
 #include "core/heat.h"
 #include "core/machine.h"
@@ -183,8 +184,9 @@ SIM_EXPORT nvmlReturn_t nvmlDeviceGetUtilizationRates(nvmlDevice_t device, nvmlU
 static nvmlReturn_t count_processes(nvmlDevice_t device, unsigned *count) {
     if (*count)
         return NVML_ERROR_NOT_SUPPORTED;
-    *count = sim_fault(SIM_FAULT_BUSY, device->gpu) ? 2 : 1;
-    return NVML_ERROR_INSUFFICIENT_SIZE;
+    *count = (unsigned)sim_context_is_held(device->gpu) +
+             (sim_fault(SIM_FAULT_BUSY, device->gpu) || sim_fault(SIM_FAULT_OCCUPIED, device->gpu));
+    return *count ? NVML_ERROR_INSUFFICIENT_SIZE : NVML_SUCCESS;
 }
 
 SIM_EXPORT nvmlReturn_t nvmlDeviceGetComputeRunningProcesses_v3(nvmlDevice_t device, unsigned *count,

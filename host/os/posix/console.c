@@ -71,6 +71,10 @@ bool os_interrupted(void) {
     return interrupted;
 }
 
+void os_interrupt(void) {
+    interrupted = 1;
+}
+
 void os_keep_running(void) {
     signal(SIGTSTP, SIG_IGN);
 }

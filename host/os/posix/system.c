@@ -3,14 +3,17 @@
 #include "os/file.h"
 
 #include <limits.h>
+#include <stdlib.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
 OsHost os_host(Arena *arena) {
     struct utsname names = {0};
     uname(&names);
-    return (OsHost){arena_copy(arena, names.nodename), arena_copy(arena, names.sysname),
-                    arena_copy(arena, names.release), arena_copy(arena, names.machine)};
+    const char *given = getenv("GPUVET_HOST");
+    return (OsHost){arena_copy(arena, given && *given ? given : names.nodename),
+                    arena_copy(arena, names.sysname), arena_copy(arena, names.release),
+                    arena_copy(arena, names.machine)};
 }
 
 Environment os_environment(Arena *arena) {

@@ -153,6 +153,10 @@ bool os_interrupted(void) {
     return interrupted;
 }
 
+void os_interrupt(void) {
+    interrupted = true;
+}
+
 void os_keep_running(void) {
     // A laptop with Modern Standby goes to sleep when its screen goes off.
     SetThreadExecutionState(ES_CONTINUOUS | ES_SYSTEM_REQUIRED | ES_DISPLAY_REQUIRED);

@@ -22,7 +22,9 @@ static char *windows_release(Arena *arena) {
 OsHost os_host(Arena *arena) {
     wchar_t name[256] = {0};
     DWORD length = COUNT_OF(name);
-    GetComputerNameExW(ComputerNameDnsHostname, name, &length);
+    GetEnvironmentVariableW(L"GPUVET_HOST", name, length);
+    if (!*name)
+        GetComputerNameExW(ComputerNameDnsHostname, name, &length);
     SYSTEM_INFO system;
     GetNativeSystemInfo(&system);
     return (OsHost){wide_to_text(arena, name), "Windows", windows_release(arena),

@@ -1,0 +1,41 @@
+#include "cli/command.h"
+
+#include "cli/console.h"
+#include "fleet/fleet.h"
+
+#include <stdint.h>
+
+static int conclude(const Arguments *arguments, const Result *result, Error *error) {
+    int exit_code = command_conclude(arguments, result, error);
+    if (exit_code == EXIT_USAGE || fleet_used_all(result, error))
+        return exit_code;
+    // Unreadable input has an exit code of its own, which must not hide a FAIL.
+    if (result->verdict != VERDICT_FAIL)
+        return EXIT_USAGE;
+    console_error(error);
+    return exit_code;
+}
+
+static int run_fleet(const Arguments *arguments, const Strings *operands, Error *error) {
+    FleetRequest request = {.operands = operands,
+                            .nodes = arguments->values[OPTION_NODES],
+                            .strict = arguments->values[OPTION_STRICT] != NULL};
+    Result result = {0};
+    bool judged = output_check(arguments, error) && fleet_judge(&request, &result, error);
+    int exit_code = judged ? conclude(arguments, &result, error) : EXIT_USAGE;
+    result_free(&result);
+    return exit_code;
+}
+
+const Command command_fleet = {
+    .name = "fleet",
+    .operands = "DIR|FILE...",
+    .fewest_operands = 1,
+    .most_operands = SIZE_MAX,
+    .summary = "sum up many machines: failures, silent nodes, odd stacks and slow cards",
+    .options = OUTPUT_OPTIONS | OPTION_BIT(OPTION_NODES) | OPTION_BIT(OPTION_STRICT),
+    .examples = "gpuvet fleet results/|one table for a folder of results\n"
+                "gpuvet fleet results/ --html fleet.html|and one page\n"
+                "gpuvet fleet results/ --nodes 'gpu[01-64]'|also name those that never reported",
+    .run = run_fleet,
+};

@@ -1,0 +1,244 @@
+#include "fleet/report.h"
+
+#include "base/json.h"
+#include "base/memory.h"
+#include "fleet/scan.h"
+#include "fleet/skim.h"
+#include "os/file.h"
+#include "result/journal.h"
+#include "result/timeline.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// Larger files go the slow way, which has the limit.
+static const size_t LARGEST_SKIMMED = 32 * MIB;
+
+static bool load(ReportReader *reader, const char *path, size_t *size) {
+    OsReader *file = text_equal(path, "-") ? NULL : os_reader_open(path, NULL);
+    bool loaded = file && os_reader_size(file) <= LARGEST_SKIMMED;
+    if (loaded) {
+        *size = (size_t)os_reader_size(file);
+        if (*size + SCAN_PADDING >= reader->buffer_size) {
+            reader->buffer_size = *size + SCAN_PADDING + 1;
+            reader->buffer = memory_resize(reader->buffer, reader->buffer_size);
+        }
+        memset(reader->buffer + *size, 0, SCAN_PADDING + 1);
+        loaded = os_reader_read(file, 0, reader->buffer, *size);
+    }
+    os_reader_close(file);
+    return loaded;
+}
+
+static bool read_skimmed(ReportReader *reader, const char *path, Result *result) {
+    Text kept = {0};
+    Error ignored;
+    size_t size = 0;
+    bool read = load(reader, path, &size) && skim_result(reader->buffer, size, &kept) &&
+                result_parse(result, kept.data, kept.length, &ignored);
+    text_free(&kept);
+    if (!read)
+        result_free(result);
+    return read;
+}
+
+static Card card_of(Arena *arena, const Device *device, bool is_redacted) {
+    const json_t *properties = device->properties;
+    // The parts of a card that MIG makes have one address.
+    bool has_slot = *device->pci_address && !text_starts_with(device->uuid, "MIG-");
+    return (Card){
+        .index = device->index,
+        .name = arena_copy(arena, device->name),
+        .uuid = is_redacted ? "" : arena_copy(arena, device->uuid),
+        .slot = arena_copy(arena, has_slot ? device->pci_address : device->uuid),
+        .sm_count = json_get_int(properties, "sm_count", 0),
+        .memory_bus_bits = json_get_int(properties, "memory_bus_bits", 0),
+        .power_limit_w = json_get_int(properties, "power_limit_mw", 0) / 1000,
+        .link_width = json_get_int(properties, "link_width", 0),
+        .link_generation = json_get_int(properties, "link_generation_max", 0),
+    };
+}
+
+static unsigned held_by(const json_t *metric) {
+    const json_t *reasons = json_object_get(metric, "throttled");
+    unsigned held = 0;
+    for (size_t i = 0; i < json_array_size(reasons); i++) {
+        const char *reason = json_string_value(json_array_get(reasons, i));
+        held |= text_equal(reason, "power_cap")        ? HELD_BY_POWER
+                : text_equal(reason, "thermal_cap")    ? HELD_BY_HEAT
+                : text_equal(reason, "hardware_brake") ? HELD_BY_BRAKE
+                                                       : 0;
+    }
+    return held;
+}
+
+static const json_t *metric_named(const json_t *metrics, const char *name) {
+    for (size_t i = 0; i < json_array_size(metrics); i++)
+        if (text_equal(json_get_text(json_array_get(metrics, i), "name"), name))
+            return json_array_get(metrics, i);
+    return NULL;
+}
+
+static void take_readings(ReportReader *reader, const Entry *entry, Card *card) {
+    for (size_t i = 0; i < GAUGE_COUNT; i++) {
+        const json_t *metric =
+            text_equal(entry->id, gauges[i].id) ? metric_named(entry->metrics, gauges[i].metric) : NULL;
+        if (!metric || !(json_get_number(metric, "value") > 0) || json_get_flag(metric, "shared"))
+            continue;
+        card->readings[i] = (Reading){json_get_number(metric, "value"), held_by(metric)};
+        if (!reader->units[i])
+            reader->units[i] = arena_copy(&reader->arena, json_get_text(metric, "unit"));
+    }
+}
+
+static void take_cards(ReportReader *reader, const Result *result, Report *report) {
+    report->cards.items = arena_alloc(&reader->arena, result->devices.count * sizeof(Card));
+    LIST_EACH (const Device, device, &result->devices) {
+        Card *card = &report->cards.items[report->cards.count++];
+        *card = card_of(&reader->arena, device, json_get_flag(result->document, "redacted"));
+        if (json_get_int(device->properties, "busy_percent", 0) >= DEVICE_BUSY_PERCENT)
+            continue;
+        LIST_EACH (const Entry, entry, &result->entries)
+            if (entry->device == device->index)
+                take_readings(reader, entry, card);
+    }
+}
+
+static void add_problem(ReportReader *reader, Report *report, const json_t *entry, Status status) {
+    Arena *arena = &reader->arena;
+    LIST_EACH (const Problem, known, &report->problems)
+        if (known->status == status && text_equal(known->id, json_get_text(entry, "id")))
+            return;
+    json_t *message = json_object_get(entry, "message");
+    if (!reader->messages)
+        reader->messages = json_array();
+    json_array_append(reader->messages, message);
+    *LIST_ADD(arena, &report->problems) =
+        (Problem){.id = arena_copy(arena, json_get_text(entry, "id")),
+                  .status = status,
+                  .device = json_get_int(entry, "device", NO_DEVICE),
+                  .summary = arena_copy(arena, json_get_text(entry, "summary")),
+                  .fix = arena_copy(arena, json_get_text(entry, "fix")),
+                  .message = message};
+}
+
+static void add_own_problem(ReportReader *reader, Report *report, const char *id, Status status,
+                            Message message) {
+    json_t *entry = entry_new(id, status, NO_DEVICE, &message);
+    add_problem(reader, report, entry, status);
+    json_decref(entry);
+}
+
+static bool has_problem(const Report *report, Status status) {
+    LIST_EACH (const Problem, problem, &report->problems)
+        if (problem->status == status)
+            return true;
+    return false;
+}
+
+static const json_t *json_of(const Result *result, const Entry *entry) {
+    return json_array_get(json_object_get(result->document, "checks"),
+                          (size_t)(entry - result->entries.items));
+}
+
+static void take_gaps(ReportReader *reader, const Result *result, Report *report) {
+    LIST_EACH (const Entry, entry, &result->entries) {
+        if (entry->status != STATUS_SKIP || !entry->required)
+            continue;
+        const Entry *cause = result_entry(result, entry->cause, entry->device);
+        add_problem(reader, report, json_of(result, cause && cause->status != STATUS_PASS ? cause : entry),
+                    STATUS_SKIP);
+    }
+    if (!has_problem(report, STATUS_SKIP))
+        add_own_problem(reader, report, "verdict", STATUS_SKIP, message_of("fleet.incomplete"));
+}
+
+static void take_problems(ReportReader *reader, const Result *result, Report *report) {
+    const json_t *document = result->document, *phases = timeline_marks(document, "phases");
+    LIST_EACH (const Entry, entry, &result->entries)
+        if (entry->status >= STATUS_WARN)
+            add_problem(reader, report, json_of(result, entry),
+                        json_get_flag(document, "strict") ? STATUS_FAIL : entry->status);
+    // No verdict may be lost for want of an entry that explains it.
+    if (report->verdict == VERDICT_FAIL && !has_problem(report, STATUS_FAIL))
+        add_own_problem(reader, report, "verdict", STATUS_FAIL, message_of("fleet.failed"));
+    if (text_equal(json_get_text(document, "unfinished"), "running"))
+        add_own_problem(reader, report, "running", STATUS_SKIP, message_of("fleet.running"));
+    else if (report->is_unfinished)
+        add_own_problem(
+            reader, report, "cut_off", STATUS_SKIP,
+            message_with("fleet.cut_off", "phase=%s",
+                         json_get_text(json_array_get(phases, json_array_size(phases) - 1), "id")));
+    else if (report->verdict == VERDICT_INCOMPLETE && json_get_flag(document, "interrupted"))
+        add_own_problem(reader, report, "interrupted", STATUS_SKIP, message_of("fleet.interrupted"));
+    else if (report->verdict == VERDICT_INCOMPLETE)
+        take_gaps(reader, result, report);
+}
+
+static const char *selection_of(Arena *arena, const json_t *document) {
+    const json_t *selection = json_object_get(document, "selection");
+    Strings only = json_get_strings(arena, selection, "only"),
+            skip = json_get_strings(arena, selection, "skip");
+    return only.count + skip.count == 0 ? ""
+                                        : arena_format(arena, "%s/%s", strings_join(arena, &only, ","),
+                                                       strings_join(arena, &skip, ","));
+}
+
+static const char *host_of(const json_t *document) {
+    return json_get_flag(document, "redacted") ? ""
+                                               : json_get_text(json_object_get(document, "host"), "name");
+}
+
+static void take_report(ReportReader *reader, const Result *result, Report *report) {
+    Arena *arena = &reader->arena;
+    const json_t *document = result->document;
+    report->command = arena_copy(arena, json_get_text(document, "command"));
+    report->time = arena_copy(arena, json_get_text(document, "time"));
+    report->host = arena_copy(arena, host_of(document));
+    report->verdict = result->verdict;
+    report->is_simulated = result_is_simulated(result);
+    report->is_quick = json_get_flag(document, "quick");
+    report->is_unfinished = *json_get_text(document, "unfinished") != '\0';
+    report->selection = selection_of(arena, document);
+    for (Component component = 0; component < COMPONENT_COUNT; component++) {
+        const json_t *item = json_object_get(json_object_get(document, "stack"), component_name(component));
+        report->stack[component] =
+            json_is_null(item) ? NULL : arena_copy(arena, json_get_text(item, "version"));
+    }
+    take_cards(reader, result, report);
+    take_problems(reader, result, report);
+}
+
+bool report_read(ReportReader *reader, const char *path, Report *report, Error *error) {
+    Result result = {0};
+    *report = (Report){.path = path};
+    bool read = read_skimmed(reader, path, &result) || result_read(&result, path, error);
+    if (read)
+        take_report(reader, &result, report);
+    result_free(&result);
+    return read;
+}
+
+bool report_has_journal(const Report *report, const char *path) {
+    bool is_candidate = *report->host && !report->is_unfinished && text_equal(report->command, "burn");
+    OsReader *file = is_candidate ? os_reader_open(path, NULL) : NULL;
+    char start[4096];
+    size_t size = file ? (size_t)MIN_OF(os_reader_size(file), sizeof start) : 0;
+    json_t *line = file && os_reader_read(file, 0, start, size) && journal_is_one(start, size)
+                       ? json_loadb(start, size, JSON_DISABLE_EOF_CHECK, NULL)
+                       : NULL;
+    const json_t *body = json_object_get(line, "body");
+    // Two burn-ins on one node may start in the same second, so the names must agree too.
+    bool is_twin = text_equal(host_of(body), report->host) &&
+                   text_equal(json_get_text(body, "time"), report->time) &&
+                   text_starts_with(path, report->path);
+    json_decref(line);
+    os_reader_close(file);
+    return is_twin;
+}
+
+void report_reader_free(ReportReader *reader) {
+    json_decref(reader->messages);
+    free(reader->buffer);
+    arena_free(&reader->arena);
+}
