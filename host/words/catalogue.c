@@ -19,7 +19,6 @@ typedef struct {
     const char *field;
     Language language;
     int quote_depth;
-    bool in_command; // of the line in hand
 } Wording;
 
 static const char *next_line(const char *line) {
@@ -97,7 +96,7 @@ static bool add_placeholder(Wording *wording, Text *line, char *name, int depth)
         return false;
     if (is_condition)
         return true;
-    if (value && wording->language != LANGUAGE_ENGLISH && !wording->in_command)
+    if (value && wording->language != LANGUAGE_ENGLISH && !text_starts_with(text_string(line), "$ "))
         value = translate_value(wording, name, value);
     if (value)
         add_value(wording, line, value, markers);
@@ -116,7 +115,6 @@ static bool add_field(Wording *wording, Text *out, const char *key, int depth) {
         Text line = {0};
         bool wanted = true, continues = *at == '+';
         at += continues;
-        wording->in_command = text_starts_with(at, "$ ");
         while (*at && *at != '\n') {
             size_t length = strcspn(at, "}\n");
             if (at[0] == '{' && at[1] != '{' && at[length] == '}') {

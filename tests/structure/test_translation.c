@@ -60,8 +60,11 @@ static Line parse_line(const char *text) {
     Arena *arena = test_arena();
     size_t label = text_starts_with(text, "  ") ? 2 : MIN_OF(strcspn(text, " ") + 1, strlen(text));
     label += text[label] == '+';
+    const char *body = text + label;
+    while (*body == '{' && text_starts_with(body + strcspn(body, ":}"), ":if}"))
+        body = strchr(body, '}') + 1;
     Line line = {.label = arena_copy_n(arena, text, label),
-                 .command = text_starts_with(text + label, "$ ") ? text + label : ""};
+                 .command = text_starts_with(body, "$ ") ? body : ""};
     Strings placeholders = {0};
     char *prose = arena_alloc(arena, strlen(text) + 1), *end = prose;
     for (const char *at = text + label, *quoted = at; *at; at++) {
