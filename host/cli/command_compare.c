@@ -1,7 +1,7 @@
 #include "cli/command.h"
 
 #include "cli/console.h"
-#include "compare/compare.h"
+#include "cli/turns.h"
 #include "result/folder.h"
 
 #include <stdint.h>
@@ -69,9 +69,13 @@ static bool read_sides(Arena *arena, const Strings *operands, Sides *sides, Erro
 
 static int run_compare(const Arguments *arguments, const Strings *operands, Error *error) {
     CompareOptions options;
+    if (!read_options(arguments, &options, error))
+        return EXIT_USAGE;
+    if (turns_option_given(arguments) != OPTION_COUNT)
+        return turns_compare_installs(arguments, operands, options, error);
     Sides sides = {0};
     Result result = {0};
-    bool compared = read_options(arguments, &options, error) && console_can_deliver(arguments, error) &&
+    bool compared = console_can_deliver(arguments, error) &&
                     read_sides(arguments->arena, operands, &sides, error) &&
                     compare_sides(&sides, &options, &result, error);
     int exit_code = compared ? command_conclude(arguments, &result, error) : EXIT_USAGE;
@@ -86,10 +90,13 @@ const Command command_compare = {
     .operands = "OLD [vs] NEW...",
     .most_operands = SIZE_MAX,
     .summary = "say whether a new driver or toolkit changed speed, results or checks",
-    .options = OUTPUT_OPTIONS | OPTION_BIT(OPTION_THRESHOLD) | OPTION_BIT(OPTION_STRICT),
+    .options = OUTPUT_OPTIONS | OPTION_BIT(OPTION_THRESHOLD) | OPTION_BIT(OPTION_STRICT) | TURNS_OPTIONS,
+    .repeatable = OPTION_BIT(OPTION_TOOLKIT) | OPTION_BIT(OPTION_CUDNN),
     .examples = "gpuvet compare old.json new.json|did the upgrade hurt?\n"
                 "gpuvet compare old-*.json vs new-*.json|several runs a side\n"
                 "gpuvet compare before/ after/|many machines, card by card\n"
-                "gpuvet compare 550.json 570.json 580.json|each against the first",
+                "gpuvet compare 550.json 570.json 580.json|each against the first\n"
+                "gpuvet compare --toolkit 12 --toolkit 13|run both in turns, and compare them\n"
+                "gpuvet compare --all-installs --save runs/|every install; keep each result",
     .run = run_compare,
 };

@@ -103,7 +103,7 @@ static void add_command(Page *page, const Command *command) {
     if (command->options & OPTION_BIT(OPTION_DURATION))
         add_phases(page);
     else if (command->options & OPTION_BIT(OPTION_SEED))
-        add_check_ids(page, text_equal(command->name, "bench") ? SUITE_BENCH : SUITE_CHECK);
+        add_check_ids(page, command->options & OPTION_BIT(OPTION_REPEAT) ? SUITE_BENCH : SUITE_CHECK);
     add_heading(page, "Examples");
     add_rows(page, command->examples, EXAMPLE_COLUMN, SIZE_MAX);
 }

@@ -148,22 +148,26 @@ static bool run_installs(const Arguments *arguments, Contenders *contenders, Err
     Turns turns;
     return prepare(arguments, &request, &turns, error) &&
            contenders_find(arguments->arena, &request, &lineup, contenders, error) &&
+           (contenders->count <= COMPARE_MOST_SIDES ||
+            error_set(error, "%zu installs are too many; compare takes up to %d", contenders->count,
+                      COMPARE_MOST_SIDES)) &&
            can_save(arguments, contenders, error) && turns_take(&turns, contenders, error);
 }
 
-int turns_compare_installs(const Arguments *arguments, const Strings *operands, const CompareOptions *options,
+int turns_compare_installs(const Arguments *arguments, const Strings *operands, CompareOptions options,
                            Error *error) {
     if (operands->count) {
         error_set(error, "%s is for comparing installs, and does not go with saved results such as %s",
                   option_info(turns_option_given(arguments))->name, operands->items[0]);
         return EXIT_USAGE;
     }
+    options.any_failure_counts = true;
     double started = os_seconds();
     Contenders contenders = {0};
     Result result = {0};
     bool ran = run_installs(arguments, &contenders, error), saved = ran && save(arguments, &contenders);
     int exit_code = EXIT_USAGE;
-    if (ran && compare(arguments->arena, &contenders, options, &result, error)) {
+    if (ran && compare(arguments->arena, &contenders, &options, &result, error)) {
         finish(arguments->arena, &contenders, started, &result);
         exit_code = command_conclude(arguments, &result, error);
     }

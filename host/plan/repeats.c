@@ -139,10 +139,10 @@ static void unite(Arena *arena, const Runs *runs, const char *key, json_t *docum
 }
 
 static const Result *first_with_most_gpus(const Runs *runs) {
-    const Result *best = runs->items;
-    LIST_EACH (const Result, run, runs)
-        best = run->devices.count > best->devices.count ? run : best;
-    return best;
+    size_t best = 0;
+    for (size_t i = 1; i < runs->count; i++)
+        best = runs->items[i].devices.count > runs->items[best].devices.count ? i : best;
+    return &runs->items[best];
 }
 
 void repeats_fold(const Runs *runs, Result *folded) {

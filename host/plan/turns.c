@@ -43,14 +43,17 @@ static void conclude(Record *record, const Turns *turns, Result *result) {
 
 bool turns_take(const Turns *turns, Contenders *contenders, Error *error) {
     Arena arena = {0};
-    size_t count = contenders->count, total = count * turns->rounds;
+    size_t count = contenders->count;
     Record *records = arena_alloc(&arena, count * sizeof *records);
     bool usable = true;
-    // After an interrupt a plan returns at once, with a result that says so.
-    for (size_t turn = 0; usable && turn < total && (turn < count || !os_interrupted()); turn++) {
-        size_t who = goes_backwards(turn / count) ? count - 1 - turn % count : turn % count;
-        turns->announce(&contenders->items[who], turn + 1, total);
-        usable = take_turn(&arena, turns, &contenders->items[who], &records[who], error) || turn > 0;
+    for (size_t round = 0, turn = 0; round < turns->rounds; round++) {
+        // The first round is always whole: after an interrupt a plan returns at once, with a result that says
+        // so.
+        for (size_t place = 0; usable && place < count && (round == 0 || !os_interrupted()); place++) {
+            size_t who = goes_backwards(round) ? count - 1 - place : place;
+            turns->announce(&contenders->items[who], ++turn, count * turns->rounds);
+            usable = take_turn(&arena, turns, &contenders->items[who], &records[who], error) || turn > 1;
+        }
     }
     for (size_t who = 0; who < count; who++)
         if (records[who].runs.count)

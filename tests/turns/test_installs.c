@@ -1,0 +1,162 @@
+// `gpuvet compare --toolkit A --toolkit B` and its kin, as a user runs them.
+#include "base/json.h"
+#include "os/path.h"
+#include "support/real.h"
+#include "support/run.h"
+#include "support/sandbox.h"
+
+#include <criterion/criterion.h>
+
+#define SIMULATED "--simulate=two-toolkits", "--json=-"
+#define BOTH "--toolkit=12.8", "--toolkit=13.0"
+#define NUMERICS "--only=kernel.numerics,cublas.numerics,cudnn.numerics"
+#define compare(...) run_gpuvet("compare", SIMULATED, __VA_ARGS__)
+
+// The sides' texts under `key`, joined by "; ".
+static const char *sides(const Run *run, const char *key) {
+    const json_t *list = json_object_get(json_object_get(run->json, "comparison"), "sides");
+    Strings values = {0};
+    for (size_t i = 0; i < json_array_size(list); i++)
+        strings_add(test_arena(), &values, json_get_text(json_array_get(list, i), key));
+    return strings_join(test_arena(), &values, "; ");
+}
+
+static Run saved(const char *name) {
+    Run run = run_gpuvet("report", path_join(test_arena(), sandbox_path("kept"), name), "--format=json");
+    assert_exit(run, 0);
+    return run;
+}
+
+static const char *kernels_of(const Run *run) {
+    Strings compilers = json_get_strings(test_arena(), run->json, "kernels");
+    return strings_join(test_arena(), &compilers, ", ");
+}
+
+Test(installs, changed_bits_are_no_regression_and_each_result_is_ordinary) {
+    Run run = compare(BOTH, "--only=cublas.numerics,throughput.gemm.int8", "--save", sandbox_path("kept"));
+    assert_exit(run, 0);
+    cr_assert_str_eq(sides(&run, "label"), "CUDA 12.8.1; CUDA 13.0.2");
+    assert_contains(run_field(&run, "compare.numerics", "summary"), "cublas.numerics/fp32");
+    assert_contains(run_field(&run, "compare.compilers", "summary"), "NVRTC: CUDA 12.8.1, CUDA 13.0.2");
+    Run new = saved("cuda-13.0.2.json");
+    cr_assert_eq(json_get_int(new.json, "repeats", 0), 2);
+    cr_assert_str_eq(json_get_text(new.json, "command"), "bench");
+    cr_assert_str_eq(kernels_of(&new), "built-in");
+    assert_contains(new.out, "cuda-13.0/lib64/libcublas.so.13");
+    assert_lacks(new.out, "cuda-12.8/lib64/libcublas");
+    assert_exit(
+        run_gpuvet("compare", sandbox_path("kept/cuda-12.8.1.json"), sandbox_path("kept/cuda-13.0.2.json")),
+        0);
+}
+
+Test(installs, a_slower_toolkit_is_a_regression_only_when_it_is_the_later) {
+    const char *only = "--only=throughput.gemm.int8", *slow = "--inject=cuda13-slow";
+    Run run = compare(BOTH, only, slow, "--repeat=1");
+    assert_exit(run, 1);
+    cr_assert_str_eq(sides(&run, "verdict"), "PASS; PASS");
+    assert_exit(compare("--toolkit=13.0", "--toolkit=12.8", only, slow, "--repeat=1"), 0);
+}
+
+Test(installs, lost_precision_fails) {
+    Run run = compare(BOTH, NUMERICS, "--inject=cuda13-coarse", "--repeat=1");
+    assert_exit(run, 1);
+    cr_assert_str_eq(sides(&run, "verdict"), "PASS; FAIL");
+    assert_contains(run.out, "rounding explains at most");
+}
+
+Test(installs, a_broken_install_fails_in_its_own_column_even_the_first) {
+    Run run = compare("--toolkit=13.0", "--toolkit=12.8", NUMERICS, "--inject=cuda13-broken", "--repeat=1");
+    assert_exit(run, 1);
+    cr_assert_str_eq(sides(&run, "verdict"), "FAIL; PASS");
+    assert_contains(run.out, "cublasCreate_v2");
+}
+
+Test(installs, columns_are_named_for_what_differs) {
+    static const char *const cases[][5] = {
+        {"CUDA 12.8.1; CUDA 13.0.2", "--all-installs"},
+        {"cuDNN 9.19.0; cuDNN 9.10.2", "--cudnn=9.19", "--cudnn=9.10"},
+        {"CUDA 13.0.2 #1; CUDA 12.8.1; CUDA 13.0.2 #2", "--toolkit=13", "--toolkit=12.8", "--toolkit=13"},
+        {"CUDA 12.8.1 + cuDNN 9.10.2; CUDA 13.0.2 + cuDNN 9.19.0", BOTH, "--cudnn=9.10", "--cudnn=9.19"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Run run =
+            compare("--only=kernel.hello", "--repeat=1", cases[i][1], cases[i][2], cases[i][3], cases[i][4]);
+        cr_assert_str_eq(sides(&run, "label"), cases[i][0], "%s%s", run.out, run.err);
+    }
+}
+
+Test(installs, bad_requests_are_refused_before_any_run) {
+    const char *file = sandbox_write("file", "");
+    const char *const cases[][7] = {
+        {"give --toolkit or --cudnn twice", "--toolkit=12.8", "--cudnn=9.10"},
+        {"give --toolkit or --cudnn twice", "--repeat=2"},
+        {"Installed: ", "--toolkit=12.8", "--toolkit=99"},
+        {"in pairs", BOTH, "--cudnn=9.10", "--cudnn=9.19", "--cudnn=9.10"},
+        {"does not go with --toolkit", "--all-installs", "--toolkit=12.8"},
+        {"does not go with saved results", BOTH, "old.json"},
+        {"--save: cannot", BOTH, "--save", file},
+        {"--repeat: '0'", BOTH, "--repeat=0"},
+        {"--only: 'nothing'", BOTH, "--only=nothing"},
+        {"--seed is given twice", BOTH, "--seed=1", "--seed=2"},
+    };
+    run_set("GPUVET_SIM_STRIKES", file);
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Run run = compare("--inject=nan", cases[i][1], cases[i][2], cases[i][3], cases[i][4], cases[i][5]);
+        assert_exit(run, 2);
+        assert_contains(run.err, cases[i][0]);
+    }
+    cr_assert_str_eq(run_program((const char *const[]){"cat", file, NULL}).out, "");
+    assert_contains(run_gpuvet("compare", "--simulate", "--all-installs").err, "this machine has 1");
+}
+
+// Copies the program and its machine with two toolkits, runs `changes` in that machine's usr/local, and
+// compares all its installs.
+static Run on_changed_machine(const char *changes, const char *selection) {
+    const char *script = arena_format(
+        test_arena(),
+        "set -e; cd \"$1\"; mkdir -p sim/profiles; cp \"$0/gpuvet\" .; cp -a \"$0\"/sim/*.tsv "
+        "\"$0\"/sim/*.so sim\n"
+        "cp -a \"$0/sim/profiles/two-toolkits\" sim/profiles; cd sim/profiles/two-toolkits/usr/local\n%s",
+        changes);
+    assert_exit(
+        run_program((const char *const[]){"sh", "-c", script, BUILD_FOLDER, sandbox_path("copy/"), NULL}), 0);
+    return run_program((const char *const[]){sandbox_path("copy/gpuvet"), "compare", SIMULATED,
+                                             "--all-installs", "--repeat=1", selection, "--save",
+                                             sandbox_path("kept"), NULL});
+}
+
+Test(installs, a_damaged_runtime_fails_though_no_benchmark_calls_it) {
+    Run run = on_changed_machine("truncate -s 4000 cuda-13.0/lib64/libcudart.so.13.0.96",
+                                 "--skip=throughput,bandwidth.device");
+    assert_exit(run, 1);
+    cr_assert_str_eq(sides(&run, "verdict"), "PASS; FAIL");
+    Run old = saved("cuda-12.8.1.json"), new = saved("cuda-13.0.2.json");
+    cr_assert_str_eq(run_ids(&new, "FAIL"), "runtime.file");
+    cr_assert_str_eq(run_field(&old, "runtime.vector_add", "status"), "PASS");
+    cr_assert_null(run_check(&old, "latency.launch", -1));
+}
+
+Test(installs, all_includes_a_cudnn_that_no_toolkit_would_choose) {
+    Run run = on_changed_machine("mkdir -p cudnn/lib; cp -a cuda-12.8/lib64/libcudnn* cudnn/lib",
+                                 "--only=cudnn.numerics");
+    cr_assert_str_eq(sides(&run, "label"), "CUDA 12.8.1; CUDA 13.0.2; CUDA 12.8.1 + cuDNN 9.10.2");
+    assert_contains(saved("cuda-12.8.1-cudnn-9.10.2.json").out, "cudnn/lib/libcudnn.so.9");
+}
+
+static const char *link_nvrtc(RealInstall install, const char *toolkit) {
+    return arena_format(test_arena(), "ln -s '%s'/lib/libnvrtc*.so.* cuda-%s/lib64\n", real_install(install),
+                        toolkit);
+}
+
+// The simulator takes the real compilers' code, and runs its own build of the same source.
+Test(installs, each_toolkits_nvrtc_compiles_the_kernels) {
+    Run run = on_changed_machine(arena_format(test_arena(), "%s%s", link_nvrtc(REAL_CUDA_12, "12.8"),
+                                              link_nvrtc(REAL_CUDA_13, "13.0")),
+                                 "--only=kernel.numerics");
+    cr_assert_str_eq(sides(&run, "verdict"), "PASS; PASS", "%s%s", run.out, run.err);
+    cr_assert_null(run_check(&run, "compare.compilers", -1));
+    Run old = saved("cuda-12.8.1.json"), new = saved("cuda-13.0.2.json");
+    cr_assert_str_eq(kernels_of(&old), "NVRTC 12.9");
+    cr_assert_str_eq(kernels_of(&new), "NVRTC 13.0");
+    assert_contains(new.out, "rounding_functions, NVRTC 13.0");
+}
