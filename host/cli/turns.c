@@ -10,6 +10,8 @@
 #include "os/path.h"
 #include "plan/contenders.h"
 #include "plan/plan.h"
+#include "plan/repeats.h"
+#include "result/verdict.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -141,6 +143,13 @@ static void finish(Arena *arena, const Contenders *contenders, double started, R
     result_apply(result, EVENT_END, end, NULL);
 }
 
+// One whose turn never came would look like a machine that has lost its card. The first always stays.
+static void drop_the_unstarted(Contenders *contenders) {
+    while (os_interrupted() && contenders->count > 1 &&
+           !repeats_got_anywhere(&contenders->items[contenders->count - 1].result))
+        result_free(&contenders->items[--contenders->count].result);
+}
+
 static bool run_installs(const Arguments *arguments, Contenders *contenders, Error *error) {
     const Lineup lineup = {arguments->each[OPTION_TOOLKIT], arguments->each[OPTION_CUDNN],
                            arguments->values[OPTION_ALL_INSTALLS] != NULL};
@@ -165,14 +174,18 @@ int turns_compare_installs(const Arguments *arguments, const Strings *operands, 
     double started = os_seconds();
     Contenders contenders = {0};
     Result result = {0};
-    bool ran = run_installs(arguments, &contenders, error), saved = ran && save(arguments, &contenders);
+    bool ran = run_installs(arguments, &contenders, error);
+    drop_the_unstarted(&contenders);
+    bool saved = ran && save(arguments, &contenders);
     int exit_code = EXIT_USAGE;
-    if (ran && compare(arguments->arena, &contenders, &options, &result, error)) {
+    if (ran && contenders.count == 1) {
+        exit_code = command_conclude(arguments, &contenders.items[0].result, error);
+    } else if (ran && compare(arguments->arena, &contenders, &options, &result, error)) {
         finish(arguments->arena, &contenders, started, &result);
         exit_code = command_conclude(arguments, &result, error);
     }
     // As for any report: a lost one must not end in 0, nor hide a FAIL.
-    if (ran && !saved && result.verdict != VERDICT_FAIL && exit_code != EXIT_USAGE) {
+    if (ran && !saved && exit_code != verdict_exit_code(VERDICT_FAIL) && exit_code != EXIT_USAGE) {
         error_set(error, "--save: not every install's result could be written");
         exit_code = EXIT_USAGE;
     }

@@ -28,7 +28,7 @@ static bool was_cut_short(const Entry *entry) {
     return text_equal(json_get_text(entry->message, "key"), "plan.interrupted");
 }
 
-static bool got_anywhere(const Result *run) {
+bool repeats_got_anywhere(const Result *run) {
     LIST_EACH (const Entry, entry, &run->entries)
         if (!was_cut_short(entry))
             return true;
@@ -150,7 +150,7 @@ void repeats_fold(const Runs *runs, Result *folded) {
     json_t *document = json_copy(fold.base->document), *checks = json_array();
     double seconds = 0;
     LIST_EACH (const Result, run, runs) {
-        if (run == runs->items || got_anywhere(run))
+        if (run == runs->items || repeats_got_anywhere(run))
             add_run(&fold, run);
         seconds += json_get_number(run->document, "seconds");
         if (json_get_flag(run->document, "interrupted"))

@@ -10,3 +10,5 @@ typedef LIST_OF(Result) Runs;
 void repeats_fold(const Runs *runs, Result *folded);
 // Records that a run did not take place in full, which makes the verdict INCOMPLETE at best.
 void repeats_fall_short(Result *folded, const Message *why);
+// Whether a run found anything out before an interrupt.
+bool repeats_got_anywhere(const Result *run);

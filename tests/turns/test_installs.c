@@ -54,6 +54,8 @@ Test(installs, a_slower_toolkit_is_a_regression_only_when_it_is_the_later) {
     Run run = compare(BOTH, only, slow, "--repeat=1");
     assert_exit(run, 1);
     cr_assert_str_eq(sides(&run, "verdict"), "PASS; PASS");
+    assert_contains(run_field(&run, "compare.speed", "fix"), "`--repeat 6`");
+    assert_lacks(run_field(&run, "compare.speed", "fix"), "gpuvet bench");
     assert_exit(compare("--toolkit=13.0", "--toolkit=12.8", only, slow, "--repeat=1"), 0);
 }
 
@@ -83,6 +85,17 @@ Test(installs, columns_are_named_for_what_differs) {
             compare("--only=kernel.hello", "--repeat=1", cases[i][1], cases[i][2], cases[i][3], cases[i][4]);
         cr_assert_str_eq(sides(&run, "label"), cases[i][0], "%s%s", run.out, run.err);
     }
+}
+
+Test(installs, an_interrupt_in_the_first_turn_shows_that_install_alone) {
+    const char *script = "\"$0\" compare --simulate=two-toolkits --all-installs --only kernel.hello --inject "
+                         "hang --timeout 10m --json - &\n"
+                         "until test -s \"$GPUVET_SIM_STRIKES\"; do sleep 0.01; done; kill -TERM $!; wait $!";
+    run_set("GPUVET_SIM_STRIKES", sandbox_write("strikes", ""));
+    Run run = run_program((const char *const[]){"sh", "-c", script, (GPUVET_PROGRAM), NULL});
+    assert_exit(run, 3);
+    cr_assert_str_eq(json_get_text(run.json, "command"), "bench");
+    assert_contains(run_field(&run, "kernel.hello", "summary"), "interrupted");
 }
 
 Test(installs, bad_requests_are_refused_before_any_run) {
