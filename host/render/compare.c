@@ -89,7 +89,7 @@ static const char *count_of(const Compared *compared, const char *outcome) {
 static const char *ids_with(Arena *arena, const Result *result, Status status) {
     Strings ids = {0};
     LIST_EACH (const Entry, entry, &result->entries)
-        if (entry->status == status)
+        if (entry->status == status && (status != STATUS_SKIP || entry->required))
             strings_add_once(arena, &ids, entry->id);
     return strings_join(arena, &ids, ", ");
 }

@@ -54,7 +54,9 @@ Test(schema, holds_benchmarks_and_what_is_made_of_them) {
                    "bench --simulate=two-gpus --repeat 2 --inject slow-memory@0 --only "
                    "bandwidth.device.copy,bandwidth.peer,bandwidth.host.both\n"
                    "compare 0.json 1.json\n"
-                   "compare 0.json 0.json 1.json --redact");
+                   "compare 0.json 0.json 1.json --redact\n"
+                   "bench --simulate --repeat 2 --inject gemm-nan --only kernel.numerics,cublas.numerics\n"
+                   "compare --simulate=two-toolkits --all-installs --repeat 1 --only cudnn.numerics");
 }
 
 Test(schema, holds_a_burn_in_and_its_journal) {
