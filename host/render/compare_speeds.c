@@ -16,10 +16,11 @@ static const char *value_text(Arena *arena, double value) {
                         : arena_format(arena, value >= 999.95 && value < 1e15 ? "%.0f" : "%#.4g", value);
 }
 
-static void add_change(Table *table, const json_t *cell) {
+// As CELL_TEXT the interval can wrap.
+static void add_change(Table *table, const json_t *cell, CellKind interval_kind) {
     const char *low = signed_percent(table->arena, json_get_number(cell, "low"));
     table_add(table, CELL_NUMBER, signed_percent(table->arena, json_get_number(cell, "change")));
-    table_add(table, CELL_NUMBER,
+    table_add(table, interval_kind,
               *low ? arena_format(table->arena, "[%s, %s]", low,
                                   signed_percent(table->arena, json_get_number(cell, "high")))
                    : "");
@@ -114,12 +115,14 @@ static Table figures_across(const Compared *compared) {
         for (size_t side = 1; side < compared->sides; side++) {
             const json_t *cell = cell_of(row, side);
             add_value(&table, cell, "value");
-            add_change(&table, cell);
+            add_change(&table, cell, CELL_NUMBER);
             add_outcome(compared, &table, cell);
             const char *note = notes_of(compared, cell, side);
             bool needs_name = compared->sides > 2 && json_is_object(cell);
             if (*note)
-                strings_add(arena, &notes, needs_name ? arena_format(arena, "%s: %s", compared_name(compared, side), note) : note);
+                strings_add(arena, &notes,
+                            needs_name ? arena_format(arena, "%s: %s", compared_name(compared, side), note)
+                                       : note);
         }
         table_add(&table, CELL_PROSE, strings_join(arena, &notes, "; "));
     }
@@ -136,27 +139,28 @@ static bool has_moved(const Compared *compared, const json_t *row) {
 }
 
 static void add_drawn_rows(const Compared *compared, Table *table, const json_t *row, double extent) {
-    // With a space, at which a long title can wrap.
+    // With spaces, at which a long title can wrap.
     Strings title = strings_split(compared->arena, json_get_text(row, "title"), '/');
+    strings_add(compared->arena, &title, arena_format(compared->arena, "(%s)", json_get_text(row, "unit")));
     for (size_t side = 1; side < compared->sides; side++) {
         const json_t *cell = cell_of(row, side);
         bool is_compared = json_object_get(cell, "from") != NULL;
         table_add(table, CELL_CODE, strings_join(compared->arena, &title, " "));
         table_add(table, CELL_TEXT, compared->sides > 2 ? compared_name(compared, side) : "");
-        table_add(table, CELL_TEXT, json_get_text(row, "unit"));
         add_value(table, is_compared ? cell : cell_of(row, 0), is_compared ? "from" : "value");
         add_value(table, cell, "value");
-        add_change(table, cell);
+        add_change(table, cell, CELL_TEXT);
         add_drawing(compared, table, cell, extent);
         add_outcome(compared, table, cell);
-        table_add(table, CELL_PROSE, notes_of(compared, cell, side));
+        table_add(table, CELL_TEXT, notes_of(compared, cell, side));
     }
 }
 
 // For a sheet, whose width is fixed: a row for each later side. Those that moved come first.
 static Table figures_down(const Compared *compared) {
     double extent = extent_of(compared);
-    Table table = table_new(compared->page, message_with("compare.drawn_columns", "extent=%.0f", 100 * extent));
+    Table table =
+        table_new(compared->page, message_with("compare.drawn_columns", "extent=%.0f", 100 * extent));
     size_t index = 0;
     const json_t *row = NULL;
     for (int moved = 1; moved >= 0; moved--)
@@ -216,8 +220,8 @@ Table table_of_slower_cards(const Compared *compared) {
             table_add(&table, CELL_CODE, json_get_text(figure, "title"));
             table_add(&table, CELL_TEXT, json_get_text(figure, "unit"));
             add_value(&table, figure, "from");
-add_value(&table, figure, "value");
-            add_change(&table, figure);
+            add_value(&table, figure, "value");
+            add_change(&table, figure, CELL_NUMBER);
             table_add(&table, CELL_PROSE, causes_text(compared, figure));
         }
     return table;
