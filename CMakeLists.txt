@@ -46,5 +46,6 @@ endif()
 include(cmake/install.cmake)
 if(GPUVET_TESTS)
   enable_testing()
-  add_subdirectory(tests)
+  # Not in tests/ itself, where the program of the suite `install` would clash with a target of that name.
+  add_subdirectory(tests tests-build)
 endif()
