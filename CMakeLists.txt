@@ -46,6 +46,5 @@ endif()
 include(cmake/install.cmake)
 if(GPUVET_TESTS)
   enable_testing()
-  # Not in tests/ itself, where the program of the suite `install` would clash with a target of that name.
-  add_subdirectory(tests tests-build)
+  add_subdirectory(tests)
 endif()
