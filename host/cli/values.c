@@ -80,6 +80,10 @@ bool arguments_request(const Arguments *arguments, const char *command, Request 
                          .profile = profile && !*profile ? "default" : profile,
                          .root = values[OPTION_ROOT],
                          .progress = console_progress};
+    static const Option places[] = {OPTION_TOOLKIT, OPTION_CUDNN, OPTION_PYTHON};
+    for (size_t i = 0; i < COUNT_OF(places); i++)
+        LIST_EACH (const char *, value, &arguments->each[places[i]])
+            strings_add(arguments->arena, &request->named, *value);
     if (values[OPTION_TIMEOUT] && !duration_parse(values[OPTION_TIMEOUT], &request->timeout))
         return error_set(error, "--timeout: '%s' is not a duration such as 90s, 10m or 1h30m",
                          values[OPTION_TIMEOUT]);

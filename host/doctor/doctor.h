@@ -2,6 +2,7 @@
 #pragma once
 
 #include "install/inventory.h"
+#include "install/trust.h"
 #include "result/device.h"
 #include "result/probe.h"
 #include "result/status.h"
@@ -9,6 +10,8 @@
 
 typedef struct {
     const Inventory *inventory;
+    Trust trust;
+    Components wanted; // by the command
     Probe probes[COMPONENT_COUNT];
     Devices devices; // all that CUDA lists
 } Evidence;
@@ -24,6 +27,9 @@ typedef struct {
 } Finding;
 
 typedef LIST_OF(Finding) Findings;
+
+// The finding that root was kept from something. Nothing is known of that, so the run cannot pass.
+#define ID_UNTRUSTED "env.root"
 
 // Every component that is absent, or that cannot work, is blocked by one finding: SKIP when absent, FAIL when
 // broken. One that works gets a PASS under its `.load` id, and the driver under `driver.init`.

@@ -163,6 +163,8 @@ static void name_cause(const DriverCase *driver) {
 }
 
 static void judge(Diagnosis *diagnosis) {
+    if (diagnosis_blocked(diagnosis, COMPONENT_DRIVER))
+        return;
     const DriverCase driver = case_of(diagnosis);
     if (driver.probe->state != PROBE_OK || driver.devices->count == 0) {
         name_cause(&driver);

@@ -24,7 +24,7 @@ Crew crew_prepare(Survey *survey, const Findings *findings, const Devices *devic
     if (survey->evidence.probes[COMPONENT_NVML].state != PROBE_OK)
         crew.job.paths[COMPONENT_NVML] = NULL;
     // Each check chooses its own precision, which these variables would overrule. The result records them.
-    crew.environment = survey->inventory.worker_environment;
+    crew.environment = survey->evidence.trust.worker_environment;
     static const char *const overruling[] = {PRECISION_VARIABLES};
     for (size_t i = 0; i < COUNT_OF(overruling); i++)
         environment_set(arena, &crew.environment, overruling[i], NULL);

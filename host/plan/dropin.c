@@ -89,7 +89,7 @@ bool plan_bandwidth_test(const Request *request, BandwidthTest *test, Result *re
     for (size_t i = 0; going && i < result->devices.count; i++) {
         Job job = survey_job(&it.survey);
         job.device = it.device = result->devices.items[i].index;
-        it.worker = worker_start(&job, &it.survey.inventory.worker_environment);
+        it.worker = worker_start(&job, &it.survey.evidence.trust.worker_environment);
         going = measure_rows(&it, test);
         workers_stop(&it.worker, 1);
     }

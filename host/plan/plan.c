@@ -134,6 +134,7 @@ static void examine(Plan *plan) {
         if (is_shown(plan, finding))
             result_apply(plan->result, EVENT_CHECK,
                          entry_new(finding->id, finding->status, finding->device, &finding->message), NULL);
+    result_require(plan->result, ID_UNTRUSTED);
     if (plan->scope.verifies_all_installs)
         installs_verify(&plan->survey, &plan->findings, plan->result);
     expect_judge(&plan->survey, &plan->devices, plan->result);

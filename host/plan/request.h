@@ -12,7 +12,8 @@ typedef struct {
 typedef struct {
     const char *command;
     const char *toolkit, *cudnn, *python; // NULL when not given
-    Strings devices;                      // numbers and UUIDs; empty for all
+    Strings named;   // every value of those three as typed; a plan that picks an install itself adds nothing
+    Strings devices; // numbers and UUIDs; empty for all
     Selection selection;
     Strings expectations; // "gpus=4"
     double timeout;       // seconds; 0 leaves each step its own

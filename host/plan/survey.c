@@ -68,12 +68,17 @@ bool survey_take(Survey *survey, const Request *request, Components wanted, Erro
     if (!machine_choose(&survey->arena, request, &machine, error) ||
         !inventory_take(&survey->arena, &machine, &survey->inventory, error))
         return false;
+    survey->evidence.wanted = wanted;
+    survey->evidence.trust = trust_decide(&survey->arena, &survey->inventory, &request->named);
+    if (request->python && survey->evidence.trust.withholds_python)
+        return error_set(error, "--python: another user can change %s, so root must name it by that path",
+                         survey->inventory.python.program);
     Job job = survey_job(survey);
     for (Component component = 0; component < COMPONENT_COUNT; component++) {
         if (!job.paths[component] || !(wanted & COMPONENT_BIT(component)) ||
             inventory_would_block(&survey->inventory, component))
             continue;
-        survey->workers[component] = worker_start(&job, &survey->inventory.worker_environment);
+        survey->workers[component] = worker_start(&job, &survey->evidence.trust.worker_environment);
         ask(survey, component, STEP_PROBE, json_string(component_name(component)));
     }
     if (!await_all(survey)) {
@@ -162,13 +167,14 @@ Job survey_job(const Survey *survey) {
                .prefers_nvrtc = survey->request->is_about_install,
                .device = NO_DEVICE};
     for (Component component = 0; component < COMPONENT_COUNT; component++)
-        job.paths[component] = survey->inventory.chosen[component].path;
+        if (!(survey->evidence.trust.withheld & COMPONENT_BIT(component)))
+            job.paths[component] = survey->inventory.chosen[component].path;
     const HostCompiler *compiler = &survey->inventory.host_compiler;
     if (survey->inventory.kernel.is_windows && !compiler->msvc.is_given)
         job.host_compiler = compiler->path;
     if (survey->request->python) {
         job.python = survey->inventory.python.program;
-        job.user_environment = survey->inventory.request.environment;
+        job.user_environment = survey->evidence.trust.user_environment;
     }
     return job;
 }

@@ -2,6 +2,7 @@
 #include "os/file.h"
 
 #include "os/path.h"
+#include "os/trust.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -104,9 +105,14 @@ char *os_temporary_folder(Arena *arena, Error *error) {
                 (!accept_noexec && forbids_programs(parents[i])))
                 continue;
             char *folder = path_join(arena, parents[i], "gpuvet-XXXXXX");
-            if (mkdtemp(folder))
+            bool made = mkdtemp(folder) != NULL;
+            // Whoever can rename the folder can swap the programs that are built in it.
+            if (made && !(os_is_root() && os_weak_spot(arena, folder, NULL)))
                 return folder;
-            error_set(error, "no temporary folder can be made: %s", strerror(errno));
+            error_set(error, "no temporary folder can be made: %s",
+                      made ? "another user could replace it" : strerror(errno));
+            if (made)
+                rmdir(folder);
         }
     }
     return NULL;
