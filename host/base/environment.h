@@ -5,7 +5,11 @@
 
 typedef struct {
     Strings entries; // NAME=value
+    bool as_windows; // follows Windows' rules on another host too
 } Environment;
+
+// Whether names match in any case, as on Windows.
+bool environment_is_windows(const Environment *environment);
 
 // NULL when unset.
 const char *environment_get(const Environment *environment, const char *name);

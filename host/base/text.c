@@ -118,6 +118,12 @@ bool text_starts_with(const char *string, const char *prefix) {
     return string && strncmp(string, prefix, strlen(prefix)) == 0;
 }
 
+bool text_is_among(const char *string, const char *const *others) {
+    while (*others && !text_equal(string, *others))
+        others++;
+    return *others != NULL;
+}
+
 bool text_starts_with_caseless(const char *string, const char *prefix) {
     for (; string && *prefix; string++, prefix++)
         if (tolower((unsigned char)*string) != tolower((unsigned char)*prefix))

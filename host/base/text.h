@@ -31,6 +31,8 @@ bool text_equal(const char *a, const char *b);
 bool text_starts_with(const char *string, const char *prefix);
 bool text_ends_with(const char *string, const char *suffix);
 bool text_contains(const char *string, const char *part);
+// `others` ends with NULL.
+bool text_is_among(const char *string, const char *const *others);
 // These ignore the case of ASCII letters.
 bool text_equal_caseless(const char *a, const char *b);
 bool text_starts_with_caseless(const char *string, const char *prefix);

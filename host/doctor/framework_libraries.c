@@ -228,7 +228,8 @@ bool judge_framework_cudnn(Diagnosis *diagnosis, const Framework *framework) {
     CudnnNeed need = cudnn_need(framework);
     Message message = message_with("python.old_cudnn", "needed=%s found=%s folder=%s", need.version.text,
                                    found->version.text, found->folder);
-    const char *front = library_file_name(arena, "cudnn", version_of(need.version.part[0], -1, -1).text);
+    const char *front = library_file_name(arena, inventory_platform(diagnosis->inventory), "cudnn",
+                                          version_of(need.version.part[0], -1, -1).text);
     const Library *hidden = copy_of(diagnosis, framework, front);
     if (hidden && (hidden->origin.kind == ORIGIN_WHEEL || found->origin.kind != ORIGIN_WHEEL)) {
         message_add(&message, "hidden", hidden->folder);

@@ -2,6 +2,8 @@
 
 void diagnosis_add_on(Diagnosis *diagnosis, int device, const char *id, Status status, Components blocks,
                       Message message) {
+    if (inventory_platform(diagnosis->inventory)->is_windows)
+        message_add(&message, MESSAGE_WINDOWS, diagnosis_in_cmd(diagnosis) ? "cmd" : "powershell");
     *LIST_ADD(diagnosis->arena, &diagnosis->findings) = (Finding){id, status, device, blocks, message};
 }
 

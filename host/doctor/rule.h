@@ -32,14 +32,20 @@ Version diagnosis_version(const Diagnosis *diagnosis, Component component);
 // The CUDA that is under test, as major.minor or a bare major. Unknown when there is none.
 Version diagnosis_cuda(const Diagnosis *diagnosis);
 
-// One line that changes a variable in the user's shell (sh, fish or csh, by SHELL), already quoted. Pass it
-// as an argument, and word it "$ {command}".
+// On Windows, whether fixes are for cmd, and not for PowerShell.
+bool diagnosis_in_cmd(const Diagnosis *diagnosis);
+
+// One line that changes a variable in the user's shell (sh, fish or csh, by SHELL; PowerShell or cmd),
+// already quoted. Pass it as an argument, and word it "$ {command}".
 const char *command_set(const Diagnosis *diagnosis, const char *variable, const char *value);
 const char *command_unset(const Diagnosis *diagnosis, const char *variable);
 // Puts `folder` first in a search path such as LD_LIBRARY_PATH.
 const char *command_prepend(const Diagnosis *diagnosis, const char *variable, const char *folder);
 // Takes `folder` out of a search path, however many slashes end it there.
 const char *command_remove(const Diagnosis *diagnosis, const char *variable, const char *folder);
+
+// Several of those lines, as one.
+const char *command_sequence(const Diagnosis *diagnosis, const Strings *commands);
 
 // What is wrong with a file that is not FILE_SOUND, and how to reinstall it where it came from.
 Message file_fault(const Diagnosis *diagnosis, const Library *library);

@@ -81,9 +81,7 @@ static void settle(Chooser *chooser, Component component, Resolution found) {
 }
 
 static void choose_nvcc(Chooser *chooser) {
-    Arena *arena = chooser->survey->arena;
-    Strings path = search_path(arena, chooser->survey->environment, "PATH");
-    Strings programs = find_programs(arena, &path, "nvcc");
+    Strings programs = nvccs_on_path(chooser->survey);
     Choice choice = {.route = ROUTE_OPTION, .toolkit = chooser->toolkit};
     if (chooser->toolkit) {
         choice.path = chooser->toolkit->nvcc;
@@ -106,7 +104,11 @@ static int merit_of_route(const Chooser *chooser, Resolution found) {
         return chooser->inventory->python.is_active ? 4000 : 2;
     if (found.route == ROUTE_CONDA || found.route == ROUTE_PRELOAD)
         return 3000;
-    for (size_t i = 0; found.route == ROUTE_LIBRARY_PATH && i < chooser->library_path.count && i < 1000; i++)
+    // On Windows, programs that bring a CUDA of their own put its folder on PATH.
+    bool is_bundled = found.route == ROUTE_PROGRAM_PATH && found.library->origin.kind == ORIGIN_ARCHIVE &&
+                      !text_equal(found.library->name, "cudnn");
+    for (size_t i = 0;
+         route_is_search_path(found.route) && !is_bundled && i < chooser->library_path.count && i < 1000; i++)
         if (same_place(chooser->survey->arena, chooser->library_path.items[i], found.library->folder))
             return 2000 - (int)i;
     return 3;
@@ -209,7 +211,7 @@ static Resolution find_in_toolkit(const Chooser *chooser, const Toolkit *toolkit
                                   Route route) {
     Arena *arena = chooser->survey->arena;
     LIST_EACH (const char *, folder, &toolkit->library_folders) {
-        Strings files = library_files_in(arena, *folder);
+        Strings files = library_files_in(arena, inventory_platform(chooser->inventory), *folder);
         LIST_EACH (const char *, file, &files)
             if (text_equal(library_name_of(arena, *file), name) && library_version_of(*file).part[0] == major)
                 return (Resolution){loader_read(chooser->inventory->loader, path_join(arena, *folder, *file)),
@@ -293,7 +295,10 @@ static Resolution choose_cudnn(const Chooser *chooser, int major) {
         found = (Resolution){0};
     if (is_present(found) || (runtime->library && !chooser->toolkit && !is_shared(runtime->toolkit)))
         return found;
-    const CudnnInstall *off_path = inside ? inside : cudnn_for_cuda(chooser->inventory, major);
+    const CudnnInstall *off_path = inside ? inside
+                                   : is_shared(runtime->toolkit)
+                                       ? cudnn_for_toolkit(chooser->inventory, runtime->toolkit)
+                                       : cudnn_for_cuda(chooser->inventory, major);
     if (!off_path)
         return found;
     return (Resolution){off_path->front, chooser->toolkit ? ROUTE_OPTION : ROUTE_OFF_PATH, NULL};
@@ -323,20 +328,34 @@ static void note_hidden_cudnn(Chooser *chooser) {
     }
 }
 
+static void choose_driver(Chooser *chooser) {
+    Arena *arena = chooser->survey->arena;
+    Inventory *inventory = chooser->inventory;
+    const PlatformRules *platform = inventory_platform(inventory);
+    const char *nvml = library_file_name(arena, platform, "nvidia-ml", "1");
+    Resolution found = loader_find(inventory->loader, nvml, NULL);
+    // Older drivers for Windows keep NVML beside nvidia-smi, where programs look for it themselves.
+    if (!is_present(found) && platform->is_windows) {
+        Strings folders = places_driver_folders(arena, &chooser->survey->machine);
+        found = loader_find_in(inventory->loader, &folders, nvml, ROUTE_DEFAULT_FOLDER);
+    }
+    settle(chooser, COMPONENT_NVML, found);
+    settle(chooser, COMPONENT_DRIVER,
+           loader_find(inventory->loader, library_file_name(arena, platform, "cuda", "1"), NULL));
+    inventory->unversioned_driver =
+        loader_find(inventory->loader, library_file_name(arena, platform, "cuda", ""), NULL);
+}
+
 void survey_choices(Survey *survey, const Toolkit *toolkit, const CudnnInstall *cudnn) {
     Arena *arena = survey->arena;
     Inventory *inventory = survey->inventory;
     Chooser chooser = {.survey = survey, .inventory = inventory, .toolkit = toolkit, .cudnn = cudnn};
-    chooser.library_path = search_path(arena, survey->environment, OS_LIBRARY_PATH_VARIABLE);
+    chooser.library_path =
+        search_path(arena, survey->environment, inventory_platform(inventory)->library_path);
     if (inventory->conda_prefix)
         chooser.conda_folders = places_library_folders(arena, &survey->machine, inventory->conda_prefix);
 
-    settle(&chooser, COMPONENT_DRIVER,
-           loader_find(inventory->loader, library_file_name(arena, "cuda", "1"), NULL));
-    settle(&chooser, COMPONENT_NVML,
-           loader_find(inventory->loader, library_file_name(arena, "nvidia-ml", "1"), NULL));
-    inventory->unversioned_driver =
-        loader_find(inventory->loader, library_file_name(arena, "cuda", ""), NULL);
+    choose_driver(&chooser);
     choose_nvcc(&chooser);
     settle(&chooser, COMPONENT_CUDNN, choose_cudnn(&chooser, choose_toolkit_libraries(&chooser)));
 

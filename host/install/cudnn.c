@@ -20,15 +20,21 @@ static bool is_engine_part(const char *name) {
     return false;
 }
 
+static const PlatformRules *platform_of_library(const Library *library) {
+    return is_dll(library->path) ? &platform_windows : &platform_linux;
+}
+
 static const char *soname_of_part(Arena *arena, const Library *front, const char *part) {
-    return library_file_name(arena, part, version_of(front->version.part[0], -1, -1).text);
+    return library_file_name(arena, platform_of_library(front), part,
+                             version_of(front->version.part[0], -1, -1).text);
 }
 
 static Strings required_parts(Arena *arena, const Library *front) {
     Strings parts = {0};
     // The graph part is the first that any call opens.
-    if (strings_contain(&front->opens, library_file_name(arena, "cudnn_graph", "")))
-        strings_add(arena, &parts, "cudnn_graph");
+    LIST_EACH (const char *, file, &front->opens)
+        if (text_equal(library_name_of(arena, *file), "cudnn_graph"))
+            strings_add_once(arena, &parts, "cudnn_graph");
     bool has_engines = parts.count > 0;
     LIST_EACH (const char *, file, &front->opens) {
         const char *name = library_name_of(arena, *file);
@@ -42,7 +48,7 @@ static Strings required_parts(Arena *arena, const Library *front) {
 
 static void read_parts(Survey *survey, CudnnInstall *cudnn) {
     Arena *arena = survey->arena;
-    Strings files = library_files_in(arena, cudnn->folder), present = {0};
+    Strings files = library_files_in(arena, survey->machine.platform, cudnn->folder), present = {0};
     LIST_EACH (const char *, file, &files) {
         const char *name = library_name_of(arena, *file);
         if (!text_starts_with(name, PART_PREFIX) || strings_contain(&present, name) ||
@@ -67,12 +73,58 @@ static void read_parts(Survey *survey, CudnnInstall *cudnn) {
             strings_add(arena, &cudnn->missing, soname_of_part(arena, cudnn->front, *name));
 }
 
+const char *cudnn_home(Arena *arena, const CudnnInstall *cudnn) {
+    const Library *front = cudnn->front;
+    return front->origin.kind == ORIGIN_WHEEL ? platform_of_library(front)->prefix_of(arena, cudnn->folder)
+                                              : front->origin.prefix;
+}
+
+Version cudnn_installer_cuda(const CudnnInstall *cudnn) {
+    Arena scratch = {0};
+    Version cuda = places_version_in_name(cudnn->folder);
+    if (!version_known(cuda) && text_equal_caseless(path_name(cudnn->folder), "x64"))
+        cuda = places_version_in_name(path_parent(&scratch, cudnn->folder));
+    arena_free(&scratch);
+    return cuda;
+}
+
+// The first folder that `patterns` match and that has `file`. In them, @ stands for `number`.
+static const char *folder_with(Arena *arena, const char *prefix, const char *patterns, const char *number,
+                               const char *file) {
+    Strings each = strings_split(arena, arena_replace(arena, patterns, "@", number), ' '), folders = {0};
+    LIST_EACH (const char *, pattern, &each)
+        add_matches(arena, prefix, *pattern, &folders);
+    LIST_EACH (const char *, folder, &folders)
+        if (folder_has(arena, *folder, file))
+            return *folder;
+    return NULL;
+}
+
+// NVIDIA's installer keeps a build for each of two CUDAs, in v9.8\bin\12.8, v9.8\include\12.8 and
+// v9.8\lib\12.8.
+static void read_windows_layout(Arena *arena, const char *prefix, CudnnInstall *cudnn) {
+    Version cuda = cudnn_installer_cuda(cudnn), release = places_version_in_name(prefix);
+    const char *linked =
+        folder_with(arena, prefix, version_known(cuda) ? "lib/@/x64 lib/@" : "lib/x64 lib Library/lib",
+                    cuda.text, "cudnn.lib");
+    cudnn->link_folder = linked ? linked : cudnn->folder;
+    if (!version_known(cuda))
+        return;
+    if (!cudnn->include_folder)
+        cudnn->include_folder = folder_with(arena, prefix, "include/@ include/@/x64", cuda.text, "cudnn.h");
+    cudnn->lost_headers = !cudnn->include_folder && version_known(release);
+    cudnn->cuda_major = cudnn->cuda_major ? cudnn->cuda_major : cuda.part[0];
+    if (cudnn->version.count < 2 && version_within(release, cudnn->version))
+        cudnn->version = release;
+}
+
 static void read_headers(Survey *survey, CudnnInstall *cudnn) {
     Arena *arena = survey->arena, scratch = {0};
     const Library *front = cudnn->front;
-    const char *prefix =
-        front->origin.kind == ORIGIN_WHEEL ? path_parent(arena, cudnn->folder) : front->origin.prefix;
+    const char *prefix = cudnn_home(arena, cudnn);
     cudnn->include_folder = places_include_folder(arena, &survey->machine, prefix, "cudnn.h");
+    if (survey->machine.platform->is_windows)
+        read_windows_layout(arena, prefix, cudnn);
     // Before cuDNN 8 the version is in cudnn.h, where it outranks a later release's leftover cudnn_version.h.
     static const char *const headers[] = {"cudnn.h", "cudnn_version.h"};
     for (size_t i = 0;
@@ -83,6 +135,10 @@ static void read_headers(Survey *survey, CudnnInstall *cudnn) {
                 version_of(defined_number(text, "CUDNN_MAJOR"), defined_number(text, "CUDNN_MINOR"),
                            defined_number(text, "CUDNN_PATCHLEVEL"));
     }
+    // Before cuDNN 8 a DLL tells only its major.
+    if (survey->machine.platform->is_windows && front->version.part[0] < 8 &&
+        version_within(cudnn->header_version, cudnn->version))
+        cudnn->version = cudnn->header_version;
     arena_free(&scratch);
 }
 
@@ -103,7 +159,8 @@ void survey_cudnns(Survey *survey) {
             !index_first_visit(arena, &seen, arena_format(arena, "%s\n%d", folder, major)))
             continue;
         CudnnInstall *cudnn = LIST_ADD(arena, &inventory->cudnns);
-        *cudnn = (CudnnInstall){.folder = folder, .front = front, .version = front->version};
+        *cudnn = (CudnnInstall){
+            .folder = folder, .front = front, .version = front->version, .link_folder = folder};
         read_parts(survey, cudnn);
         read_headers(survey, cudnn);
     }
@@ -116,7 +173,7 @@ const CudnnInstall *cudnn_of_front(const Survey *survey, const Library *front) {
     const CudnnInstall *linked = NULL;
     LIST_EACH (const CudnnInstall, cudnn, &survey->inventory->cudnns) {
         if (!text_equal(cudnn->front->real_path, front->real_path) &&
-            !text_equal(path_name(cudnn->front->path), path_name(front->path)))
+            !library_names_match(path_name(cudnn->front->path), path_name(front->path)))
             continue;
         if (text_equal(cudnn->folder, folder) && (cudnn->front->health == front->health))
             return cudnn;
@@ -149,7 +206,8 @@ static Resolution find_part(Arena *arena, Loader *loader, const Library *opener,
          count--) {
         Version name =
             version_of(version.part[0], count > 1 ? version.part[1] : -1, count > 2 ? version.part[2] : -1);
-        found = loader_find(loader, library_file_name(arena, part, name.text), opener);
+        found = loader_find(loader, library_file_name(arena, platform_of_library(opener), part, name.text),
+                            opener);
     }
     return found;
 }

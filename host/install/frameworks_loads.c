@@ -102,7 +102,10 @@ static void add_own_loads(const Reading *reading) {
         Version version = text_starts_with(*name, "cudnn") ? version_of(framework->cudnn.part[0], -1, -1)
                                                            : file_version(*name, framework->cuda);
         if (version.part[0] > 0)
-            add_load(reading, library_file_name(reading->arena, *name, version.text), reading->requester);
+            add_load(
+                reading,
+                library_file_name(reading->arena, reading->survey->machine.platform, *name, version.text),
+                reading->requester);
     }
 }
 

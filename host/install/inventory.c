@@ -2,7 +2,6 @@
 
 #include "install/paths.h"
 #include "install/survey.h"
-#include "os/system.h"
 
 #include <string.h>
 
@@ -16,7 +15,7 @@ bool inventory_take(Arena *arena, const InventoryRequest *request, Inventory *in
     Survey survey = {.arena = arena,
                      .inventory = inventory,
                      .environment = &inventory->request.environment,
-                     .machine = {request->root, os_host(arena).architecture}};
+                     .machine = machine_of(arena, request->root, &request->environment)};
     inventory->kernel = kernel_side_read(arena, request->root, survey.environment);
     inventory->loader = loader_open(arena, request->root, survey.environment);
     inventory->package_manager = places_package_manager(arena, &survey.machine);

@@ -9,14 +9,19 @@
 #include "install/kernel_side.h"
 #include "install/library.h"
 #include "install/loader.h"
+#include "install/platform.h"
 #include "install/visual_studio.h"
 
 typedef struct {
-    // "" for this machine, or a folder that stands for "/" of a made-up one. Fixed places such as /usr and
-    // /proc are looked up under it. Paths in `environment`, and all those in the inventory, include it.
+    // "" for this machine, or a folder that stands for "/" or the system drive of a made-up one. Fixed places
+    // such as /usr, /proc and the registry are looked up under it. Paths in `environment`, and all those in
+    // the inventory, include it.
     const char *root;
     Environment environment;
     const char *toolkit, *cudnn, *python; // --toolkit, --cudnn and --python; NULL when not given
+    // On Windows: the shell for which fixes are worded, as os/terminal.h gives it, and where another program
+    // started from it would look for DLLs. Each may be NULL.
+    const char *windows_shell, *current_folder;
 } InventoryRequest;
 
 // A CUDA Runtime or an nvcc, with what is installed around it.
@@ -41,6 +46,8 @@ typedef struct {
     int cuda_major;             // 0 when its files do not tell
     const char *include_folder; // where its headers belong; NULL when there are none
     Version header_version;     // of those headers, which may be another cuDNN's
+    const char *link_folder;    // with what a build links against: `folder`, or on Windows that of cudnn.lib
+    bool lost_headers;          // NVIDIA's installer for Windows put it there, but its include folder is gone
 } CudnnInstall;
 
 // A package in a Python environment.
@@ -150,7 +157,7 @@ typedef struct {
     Frameworks frameworks;
     const char *conda_prefix; // the active conda environment; NULL when there is none
 
-    const Toolkit *default_toolkit; // /usr/local/cuda; NULL when there is none
+    const Toolkit *default_toolkit; // /usr/local/cuda, or on Windows CUDA_PATH's; NULL when there is none
     // The toolkit of the first nvcc on PATH, when the loader does not find its libraries; otherwise NULL.
     const Toolkit *unreachable_toolkit;
     Resolution unversioned_driver; // for "libcuda.so", which some libraries open instead of libcuda.so.1
@@ -167,8 +174,17 @@ typedef struct {
 // Fails only when an option names something that is not there. The error then lists what is.
 bool inventory_take(Arena *arena, const InventoryRequest *request, Inventory *inventory, Error *error);
 
+static inline const PlatformRules *inventory_platform(const Inventory *inventory) {
+    return platform_of(&inventory->request.environment);
+}
+
 // Whether it has all its parts, each of them sound.
 bool cudnn_is_whole(const CudnnInstall *cudnn);
+// What CUDNN_PATH would name.
+const char *cudnn_home(Arena *arena, const CudnnInstall *cudnn);
+// The CUDA that NVIDIA's installer for Windows names its folder for, as in bin\12.8. Unknown for other
+// folders.
+Version cudnn_installer_cuda(const CudnnInstall *cudnn);
 // Whether its headers are installed, and are its own.
 bool cudnn_has_headers(const CudnnInstall *cudnn);
 // Whether opening one of the component's files would wait for ever, as with a named pipe.

@@ -1,13 +1,15 @@
 // Lists every copy of NVIDIA's libraries. Only known places are listed, and none of them to any depth.
 #include "install/library_file.h"
+#include "install/path_entries.h"
 #include "install/paths.h"
 #include "install/survey.h"
 #include "os/file.h"
 #include "os/path.h"
 
 static void note_closed(Survey *survey, const char *folder, bool is_broken_link, bool is_searched) {
+    const char *name = survey->machine.platform->is_windows ? arena_lower(survey->arena, folder) : folder;
     // Other people's folders are closed for good reasons.
-    if (text_contains(folder, "cuda") || text_contains(folder, "cudnn") || text_contains(folder, "nvidia"))
+    if (text_contains(name, "cuda") || text_contains(name, "cudnn") || text_contains(name, "nvidia"))
         *LIST_ADD(survey->arena, &survey->inventory->closed_folders) =
             (ClosedFolder){folder, is_broken_link, is_searched};
 }
@@ -29,7 +31,7 @@ static void add_folder(Survey *survey, const char *folder, bool is_searched) {
     if (!index_first_visit(arena, &survey->seen_folders, resolved(arena, folder)) ||
         !open_folder(survey, folder, is_searched))
         return;
-    Strings files = library_files_in(arena, folder);
+    Strings files = library_files_in(arena, survey->machine.platform, folder);
     LIST_EACH (const char *, file, &files) {
         const Library *library = loader_read(survey->inventory->loader, path_join(arena, folder, *file));
         if (!library)
@@ -74,6 +76,39 @@ static void add_installs(Survey *survey, Strings prefixes) {
 static void add_named(Survey *survey, const char *path) {
     for (int level = 0; path && level < 2 && os_file_info(path).kind != OS_MISSING; level++)
         add_install(survey, path_ancestor(survey->arena, resolved(survey->arena, path), level));
+    if (path && survey->machine.platform->is_windows && is_folder(path))
+        add_install(survey,
+                    survey->machine.platform->prefix_of(survey->arena, resolved(survey->arena, path)));
+}
+
+// A search path may name a toolkit where it should name its lib64, or on Windows a bin that has the DLLs one
+// level down. Most of PATH has nothing to do with CUDA.
+static void add_searched(Survey *survey) {
+    Arena *arena = survey->arena;
+    const PlatformRules *platform = survey->machine.platform;
+    Strings searched = search_path(arena, survey->environment, platform->library_path);
+    LIST_EACH (const char *, entry, &searched) {
+        const char *folder =
+            platform->is_windows ? path_entry_meant(arena, survey->environment, *entry) : *entry;
+        if (!is_folder(folder))
+            continue;
+        if (!platform->is_windows)
+            add_install(survey, folder);
+        else if (path_is_absolute(folder) && path_entry_mentions_cuda(arena, folder))
+            add_named(survey, folder);
+    }
+}
+
+// NVIDIA's installers for Windows put all releases in one folder, on whichever drive.
+static void add_siblings(Survey *survey) {
+    Arena *arena = survey->arena;
+    Strings siblings = {0}, parents = {0};
+    LIST_EACH (const char *, prefix, &survey->prefixes)
+        if (version_known(places_version_in_name(*prefix)) && *path_name(*prefix) == 'v')
+            strings_add_once(arena, &parents, path_parent(arena, *prefix));
+    LIST_EACH (const char *, parent, &parents)
+        add_matches(arena, *parent, "v*", &siblings);
+    add_installs(survey, siblings);
 }
 
 void survey_libraries(Survey *survey) {
@@ -91,9 +126,7 @@ void survey_libraries(Survey *survey) {
     Strings named = variable_folders(survey);
     LIST_EACH (const char *, folder, &named)
         add_named(survey, *folder);
-    // A search path may name a toolkit where it should name its lib64.
-    Strings searched = search_path(arena, survey->environment, OS_LIBRARY_PATH_VARIABLE);
-    LIST_EACH (const char *, folder, &searched)
-        if (is_folder(*folder))
-            add_install(survey, *folder);
+    add_searched(survey);
+    if (survey->machine.platform->is_windows)
+        add_siblings(survey);
 }

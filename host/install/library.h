@@ -37,7 +37,7 @@ typedef struct {
     const char *path;      // under which it was found
     const char *folder;    // of `path`
     const char *real_path; // with links followed; `path` where they lead nowhere
-    const char *soname;    // the name that it gives itself; "" when it gives none
+    const char *soname;    // the name that it gives itself; without one "", or a DLL's file name
     // From its contents or its real name. It may be only the major, as in a
     // wheel, or unknown. For the driver's libraries it is the driver's: 580.65.06.
     Version version;
@@ -48,6 +48,7 @@ typedef struct {
     const char *detail; // see FileHealth; otherwise ""
     uint64_t size, full_size;
     Strings needed;         // the names that the loader must find with it
+    Strings delayed;        // those that a DLL has the loader find at the first call into them
     Strings opens;          // the names that a file of cuDNN opens later, itself
     Strings rpath, runpath; // the folders that it asks the loader to search, with $ORIGIN filled in
 } Library;

@@ -1,94 +1,41 @@
 #include "install/library_file.h"
 
-#include "install/elf.h"
+#include "install/library_version.h"
 #include "install/paths.h"
 #include "os/path.h"
 
 #include <string.h>
 
-static const char PREFIX[] = "lib", SUFFIX[] = ".so";
-
 // What a file's contents say, whatever its name.
 typedef struct {
-    Elf elf;
+    Binary binary;
     Version version;
     Strings opens;
 } Contents;
 
-const char *library_name_of(Arena *arena, const char *file_name) {
-    const char *suffix = strstr(file_name, SUFFIX);
-    if (!suffix || !text_starts_with(file_name, PREFIX))
-        return file_name;
-    return arena_copy_n(arena, file_name + strlen(PREFIX), (size_t)(suffix - file_name) - strlen(PREFIX));
-}
-
-Version library_version_of(const char *file_name) {
-    const char *suffix = strstr(file_name, ".so.");
-    return version_parse(suffix ? suffix + strlen(".so.") : NULL);
-}
-
-const char *library_file_name(Arena *arena, const char *name, const char *version) {
-    return arena_format(arena, "%s%s%s%s%s", PREFIX, name, SUFFIX, *version ? "." : "", version);
-}
-
-static bool is_among(const char *name, const char *const *names) {
-    while (*names && !text_equal(name, *names))
-        names++;
-    return *names != NULL;
-}
-
-bool library_is_drivers(const char *name) {
-    return is_among(name, (const char *const[]){"cuda", "nvidia-ml", NULL});
-}
-
-// The other libraries have version numbers of their own.
-static bool is_numbered_like_cuda(const char *name) {
-    return is_among(name, (const char *const[]){"cudart", "cublas", "cublasLt", "nvrtc", "nvJitLink", NULL});
-}
-
-bool library_is_nvidias(const char *name) {
-    return library_is_drivers(name) || is_numbered_like_cuda(name) || text_starts_with(name, "cudnn_") ||
-           is_among(name, (const char *const[]){"cudnn", "cufft", "curand", "cusolver", "cusparse", NULL});
-}
-
-Strings library_files_in(Arena *arena, const char *folder) {
+Strings library_files_in(Arena *arena, const PlatformRules *platform, const char *folder) {
     Arena scratch = {0};
-    Strings all = names_starting(&scratch, folder, PREFIX), files = {0};
-    LIST_EACH (const char *, file, &all) {
-        const char *name = library_name_of(&scratch, *file);
-        Version version = library_version_of(*file);
-        // Not libcudnn.so.8.bak or a download's leftovers.
-        bool is_exact = text_equal(*file, library_file_name(&scratch, name, version.text));
-        if (is_exact && library_is_nvidias(name) && (version_known(version) || text_equal(name, "cuda")))
+    Strings all = names_starting(&scratch, folder, platform->is_windows ? "" : "lib"), files = {0};
+    LIST_EACH (const char *, file, &all)
+        if (library_name_is_exact(&scratch, platform, *file) &&
+            (version_known(library_version_of(*file)) || is_dll(*file) || text_equal(*file, "libcuda.so")))
             strings_add(arena, &files, *file);
-    }
     arena_free(&scratch);
     return files;
 }
 
-// Some of cuDNN's parts export their version: major << 16 | minor << 8 | patch.
-static Version version_of_part(Arena *arena, const Elf *elf, const char *name) {
-    uint32_t number = 0;
-    if (!elf_exported_number(elf, arena_format(arena, "%s_version", name), &number) &&
-        !elf_exported_number(elf, arena_format(arena, "%s_infer_version", name), &number))
-        return (Version){0};
-    Version version = version_of((int)(number >> 16), (int)(number >> 8 & 0xff), (int)(number & 0xff));
-    // The constant is undocumented, so it is believed only where it agrees with the soname.
-    return version_within(version, library_version_of(elf->soname)) ? version : (Version){0};
-}
-
 // cuDNN opens its parts and cuBLAS at run time, by names that only these files hold.
-static Strings names_opened_by(Arena *arena, const Elf *elf, const char *name) {
+static Strings names_opened_by(const LibraryReader *reader, const Binary *binary, const char *name) {
     static const char *const openers[] = {
         "cudnn", "cudnn_graph", "cudnn_adv", "cudnn_ops_infer", "cudnn_engines_precompiled", NULL};
-    Strings constants = is_among(name, openers) ? elf_constants(elf, "libcu") : (Strings){0}, names = {0};
-    LIST_EACH (const char *, constant, &constants) {
-        const char *opened = library_name_of(arena, *constant);
-        if (library_is_nvidias(opened) && !library_is_drivers(opened) &&
-            !strings_contain(&names, *constant) &&
-            text_equal(*constant, library_file_name(arena, opened, library_version_of(*constant).text)))
-            strings_add(arena, &names, *constant);
-    }
+    Strings constants = {0}, names = {0};
+    if (text_is_among(name, openers))
+        constants = binary_constants(binary, binary->is_dll ? "cu" : "libcu");
+    LIST_EACH (const char *, constant, &constants)
+        if (library_name_is_exact(reader->arena, reader->machine.platform, *constant) &&
+            !library_is_drivers(library_name_of(reader->arena, *constant)) &&
+            !(binary->is_dll && text_equal(*constant, binary->soname)))
+            strings_add_once(reader->arena, &names, *constant);
     return names;
 }
 
@@ -97,12 +44,12 @@ static const Contents *read_contents(LibraryReader *reader, const char *real_pat
     if (contents)
         return contents;
     contents = arena_alloc(reader->arena, sizeof *contents);
-    elf_open(reader->arena, real_path, reader->machine.architecture, &contents->elf);
-    const char *name = library_name_of(reader->arena, contents->elf.soname);
-    if (text_starts_with(name, "cudnn_"))
-        contents->version = version_of_part(reader->arena, &contents->elf, name);
-    contents->opens = names_opened_by(reader->arena, &contents->elf, name);
-    elf_close(&contents->elf);
+    Binary *binary = &contents->binary;
+    binary_open(reader->arena, &reader->machine, real_path, binary);
+    const char *own = *binary->soname || !binary->is_dll ? binary->soname : path_name(real_path);
+    contents->version = library_version_in(reader->arena, binary, own);
+    contents->opens = names_opened_by(reader, binary, library_name_of(reader->arena, own));
+    binary_close(binary);
     index_put(reader->arena, &reader->by_real_path, real_path, contents);
     return contents;
 }
@@ -170,22 +117,28 @@ static Version version_from_names(const Library *library) {
 
 static void describe(LibraryReader *reader, Library *library) {
     const Contents *contents = read_contents(reader, library->real_path);
-    library->health = contents->elf.health;
-    library->detail = contents->elf.detail;
-    library->size = contents->elf.size;
-    library->full_size = contents->elf.full_size;
-    library->soname = contents->elf.soname;
-    library->needed = contents->elf.needed;
+    library->health = contents->binary.health;
+    library->detail = contents->binary.detail;
+    library->size = contents->binary.size;
+    library->full_size = contents->binary.full_size;
+    library->soname = contents->binary.soname;
+    if (contents->binary.is_dll &&
+        (!*library->soname || library_names_match(library->soname, path_name(library->path))))
+        library->soname = path_name(library->path);
+    library->needed = contents->binary.needed;
+    library->delayed = contents->binary.delayed;
     library->opens = contents->opens;
-    library->rpath = search_folders(reader->arena, contents->elf.rpath, library->folder);
-    library->runpath = search_folders(reader->arena, contents->elf.runpath, library->folder);
+    library->rpath = search_folders(reader->arena, contents->binary.rpath, library->folder);
+    library->runpath = search_folders(reader->arena, contents->binary.runpath, library->folder);
     library->version = contents->version;
     library->is_stub = text_equal(path_name(path_parent(reader->arena, library->real_path)), "stubs");
     if (library->health == FILE_SOUND && is_renamed(reader->arena, library))
         library->health = FILE_RENAMED;
-    LIST_EACH (const char *, opened, &library->opens)
-        if (is_numbered_like_cuda(library_name_of(reader->arena, *opened)))
-            library->cuda_major = library_version_of(*opened).part[0];
+    const Strings *named[] = {&library->needed, &library->delayed, &library->opens};
+    for (size_t i = 0; i < COUNT_OF(named) && text_starts_with(library->name, "cudnn"); i++)
+        LIST_EACH (const char *, other, named[i])
+            if (library_is_numbered_like_cuda(library_name_of(reader->arena, *other)))
+                library->cuda_major = library_version_of(*other).part[0];
 }
 
 const Library *library_read(LibraryReader *reader, const char *path) {
@@ -214,21 +167,22 @@ const Library *library_read(LibraryReader *reader, const char *path) {
     }
     if (!version_known(library->version))
         library->version = version_from_names(library);
-    if (is_numbered_like_cuda(library->name))
+    if (library_is_numbered_like_cuda(library->name))
         library->cuda_major = library->version.part[0];
     index_put(arena, &reader->by_path, path, library);
     return library;
 }
 
-const char *library_unmet_import(const LibraryReader *reader, const Library *importer,
+const char *library_unmet_import(const LibraryReader *reader, const Library *importer, const char *name,
                                  const Library *provider) {
     Arena scratch = {0};
-    Elf importing, providing;
-    elf_open(&scratch, importer->real_path, reader->machine.architecture, &importing);
-    elf_open(&scratch, provider->real_path, reader->machine.architecture, &providing);
-    const char *symbol = arena_copy(reader->arena, elf_unmet_import(&importing, &providing, provider->name));
-    elf_close(&importing);
-    elf_close(&providing);
+    Binary importing, providing;
+    binary_open(&scratch, &reader->machine, importer->real_path, &importing);
+    binary_open(&scratch, &reader->machine, provider->real_path, &providing);
+    const char *symbol =
+        arena_copy(reader->arena, binary_unmet_import(&scratch, &importing, &providing, name));
+    binary_close(&importing);
+    binary_close(&providing);
     arena_free(&scratch);
     return symbol;
 }

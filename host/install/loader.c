@@ -1,12 +1,13 @@
 // glibc's order: LD_PRELOAD, RPATH, LD_LIBRARY_PATH, RUNPATH, ld.so.cache, the default folders.
+// Windows' order: the program's folder, System32 and its like, the current folder, PATH.
 #include "install/loader.h"
 
 #include "install/ld_cache.h"
 #include "install/library_file.h"
 #include "install/paths.h"
+#include "install/system_libraries.h"
 #include "os/file.h"
 #include "os/path.h"
-#include "os/system.h"
 
 #include <string.h>
 
@@ -20,6 +21,7 @@ struct Loader {
     LibraryReader *reader;
     CacheEntries cache;
     Strings default_folders, library_path, preloads;
+    const char *interpreter_folder; // set for Python on Windows, whose `library_path` is the added folders
 };
 
 const char *route_reason(Route route) {
@@ -35,9 +37,19 @@ const char *route_reason(Route route) {
         [ROUTE_PYTHON] = "in the Python environment",
         [ROUTE_CONDA] = "in the active conda environment",
         [ROUTE_PROGRAM_PATH] = "first in PATH",
+        [ROUTE_BESIDE] = "beside what needs it",
+        [ROUTE_ADDED] = "in a folder that was added for Python",
         [ROUTE_OFF_PATH] = "on no search path",
     };
     return reasons[route];
+}
+
+bool route_is_search_path(Route route) {
+    return route == ROUTE_LIBRARY_PATH || route == ROUTE_PROGRAM_PATH;
+}
+
+static bool is_windows(const Loader *loader) {
+    return loader->reader->machine.platform->is_windows;
 }
 
 // The loader takes either of two separators in its lists, and an empty entry for the current folder.
@@ -53,13 +65,25 @@ static Strings read_list(Arena *arena, const Environment *environment, const cha
 Loader *loader_under(Loader *loader, const Environment *environment) {
     Loader *other = arena_alloc(loader->arena, sizeof *other);
     *other = *loader;
+    if (is_windows(loader)) {
+        other->library_path = absolute_search_path(loader->arena, environment, "PATH");
+        return other;
+    }
     other->library_path = read_list(loader->arena, environment, "LD_LIBRARY_PATH", ';');
     other->preloads = read_list(loader->arena, environment, "LD_PRELOAD", ' ');
     return other;
 }
 
+Loader *loader_for_python(Loader *loader, const char *interpreter, Strings added) {
+    Loader *other = arena_alloc(loader->arena, sizeof *other);
+    *other = *loader;
+    other->interpreter_folder = path_parent(loader->arena, interpreter);
+    other->library_path = added;
+    return other;
+}
+
 Loader *loader_open(Arena *arena, const char *root, const Environment *environment) {
-    Machine machine = {root, os_host(arena).architecture};
+    Machine machine = machine_of(arena, root, environment);
     Loader loader = {.arena = arena, .reader = arena_alloc(arena, sizeof *loader.reader)};
     *loader.reader = (LibraryReader){.arena = arena, .machine = machine};
     size_t size = 0;
@@ -67,7 +91,7 @@ Loader *loader_open(Arena *arena, const char *root, const Environment *environme
         os_file_read(arena, machine_path(arena, &machine, "/etc/ld.so.cache"), LARGEST_CACHE, &size, NULL);
     if (cache)
         loader.cache = ld_cache_parse(arena, cache, size, machine.architecture);
-    loader.default_folders = places_default_folders(arena, &machine);
+    loader.default_folders = machine.platform->default_folders(arena, &machine);
     return loader_under(&loader, environment);
 }
 
@@ -123,7 +147,30 @@ Resolution loader_find_in(Loader *loader, const Strings *folders, const char *na
     return resolution;
 }
 
+static Resolution find_for_python(Loader *loader, const char *name, const Library *requester) {
+    Resolution found = {0};
+    Strings beside = {0}, system = loader->default_folders;
+    if (requester && requester->folder)
+        strings_add(loader->arena, &beside, requester->folder);
+    strings_add(loader->arena, &beside, loader->interpreter_folder);
+    system.count = MIN_OF(system.count, (size_t)1);
+    if (!try_folders(loader, &beside, name, ROUTE_BESIDE, &found) &&
+        !try_folders(loader, &loader->library_path, name, ROUTE_ADDED, &found))
+        try_folders(loader, &system, name, ROUTE_DEFAULT_FOLDER, &found);
+    return found;
+}
+
+static Resolution find_for_program(Loader *loader, const char *name, const Library *requester) {
+    Resolution found = {0};
+    if (!(requester && try_folders(loader, &requester->rpath, name, ROUTE_BESIDE, &found)) &&
+        !try_folders(loader, &loader->default_folders, name, ROUTE_DEFAULT_FOLDER, &found))
+        try_folders(loader, &loader->library_path, name, ROUTE_PROGRAM_PATH, &found);
+    return found;
+}
+
 Resolution loader_find(Loader *loader, const char *name, const Library *requester) {
+    if (is_windows(loader))
+        return (loader->interpreter_folder ? find_for_python : find_for_program)(loader, name, requester);
     Resolution found = {0};
     Strings runpath = requester ? requester->runpath : (Strings){0};
     Strings rpath = requester && runpath.count == 0 ? requester->rpath : (Strings){0};
@@ -143,8 +190,10 @@ Strings loader_folders(Loader *loader) {
     LIST_EACH (const char *, path, &loader->preloads)
         if (strchr(*path, '/'))
             strings_add(arena, &folders, path_parent(arena, *path));
+    // The graphics driver's PhysX brings a CUDA Runtime of its own to PATH, which is nobody's toolkit.
     LIST_EACH (const char *, folder, &loader->library_path)
-        strings_add(arena, &folders, *folder);
+        if (!is_windows(loader) || !text_contains(arena_lower(arena, *folder), "physx"))
+            strings_add(arena, &folders, *folder);
     LIST_EACH (const CacheEntry, entry, &loader->cache)
         if (library_is_nvidias(library_name_of(arena, entry->name)) &&
             index_first_visit(arena, &seen, path_parent(arena, entry->path)))
@@ -157,19 +206,35 @@ Strings loader_folders(Loader *loader) {
 
 const Dependency *dependency_named(const Dependencies *loaded, const char *name) {
     LIST_EACH (const Dependency, dependency, loaded)
-        if (text_equal(dependency->name, name))
+        if (library_names_match(dependency->name, name))
             return dependency;
     return NULL;
 }
 
 // A process has these before it opens anything, or the driver's rules judge them.
-static bool is_left_out(const char *name) {
-    static const char *const runtimes[] = {"c",     "m",      "dl",   "rt",   "pthread",
-                                           "gcc_s", "stdc++", "util", "asan", "ubsan"};
-    for (size_t i = 0; i < COUNT_OF(runtimes); i++)
-        if (text_equal(name, runtimes[i]))
-            return true;
-    return text_starts_with(name, "ld-linux") || library_is_drivers(name);
+static bool is_left_out(Loader *loader, const char *file_name) {
+    return is_system_library(loader->arena, file_name) ||
+           library_is_drivers(library_name_of(loader->arena, file_name));
+}
+
+// What a DLL has the loader find later is needed only by some calls, and those are known only for these.
+static bool is_needed_later(Loader *loader, const char *file_name) {
+    return library_is_nvidias(library_name_of(loader->arena, file_name)) ||
+           text_starts_with_caseless(file_name, "zlib");
+}
+
+static void add_needs(Loader *loader, Dependency user, bool are_delayed, Dependencies *loaded) {
+    const Library *library = user.found.library;
+    LIST_EACH (const char *, name, are_delayed ? &library->delayed : &library->needed) {
+        if (is_left_out(loader, *name) || dependency_named(loaded, *name) ||
+            (are_delayed && !is_needed_later(loader, *name)))
+            continue;
+        *LIST_ADD(loader->arena, loaded) = (Dependency){.name = *name,
+                                                        .requester = library,
+                                                        .found = loader_find(loader, *name, library),
+                                                        .is_delayed = user.is_delayed || are_delayed,
+                                                        .is_optional = user.is_optional};
+    }
 }
 
 void loader_add(Loader *loader, Dependency first, Dependencies *loaded) {
@@ -178,29 +243,34 @@ void loader_add(Loader *loader, Dependency first, Dependencies *loaded) {
     *LIST_ADD(loader->arena, loaded) = first;
     for (size_t next = loaded->count - 1; next < loaded->count && next < MOST_DEPENDENCIES; next++) {
         const Library *library = loaded->items[next].found.library;
-        if (!library)
+        // What Windows' own files need is Windows' business.
+        if (!library || (is_windows(loader) && library->origin.kind == ORIGIN_SYSTEM &&
+                         !library_is_nvidias(library->name)))
             continue;
-        LIST_EACH (const char *, name, &library->needed)
-            if (!is_left_out(library_name_of(loader->arena, *name)) && !dependency_named(loaded, *name))
-                *LIST_ADD(loader->arena, loaded) = (Dependency){.name = *name,
-                                                                .requester = library,
-                                                                .found = loader_find(loader, *name, library),
-                                                                .is_optional = first.is_optional};
+        add_needs(loader, loaded->items[next], false, loaded);
+        add_needs(loader, loaded->items[next], true, loaded);
     }
+}
+
+static bool needs(const Library *importer, const char *name) {
+    LIST_EACH (const char *, needed, &importer->needed)
+        if (library_names_match(*needed, name))
+            return true;
+    return false;
 }
 
 void loader_check_import(Loader *loader, const Library *importer, Dependency *provided) {
     const Library *provider = provided->found.library;
-    if (provided->lacks_symbol || !provider || !importer ||
-        !strings_contain(&importer->needed, provided->name))
+    if (provided->lacks_symbol || !provider || !importer || !needs(importer, provided->name))
         return;
-    provided->lacks_symbol = library_unmet_import(loader->reader, importer, provider);
+    provided->lacks_symbol = library_unmet_import(loader->reader, importer, provided->name, provider);
     provided->lacks_for = provided->lacks_symbol ? importer : NULL;
 }
 
 void loader_check_symbols(Loader *loader, Dependencies *loaded) {
     LIST_EACH (Dependency, provided, loaded)
-        if (provided->found.library && library_is_nvidias(provided->found.library->name))
+        if (provided->found.library &&
+            (is_windows(loader) || library_is_nvidias(provided->found.library->name)))
             LIST_EACH (const Dependency, other, loaded)
                 loader_check_import(loader, other->found.library, provided);
 }

@@ -1,5 +1,5 @@
 // The environment in which a worker gets the chosen copies whole, and what each of them loads there.
-#include "install/elf.h"
+#include "install/binary.h"
 #include "install/library_file.h"
 #include "install/paths.h"
 #include "install/survey.h"
@@ -21,7 +21,7 @@ static void put_first(Survey *survey, const char *variable, Strings entries) {
     if (rest && *rest)
         strings_add(survey->arena, &entries, rest);
     environment_set(survey->arena, environment, variable,
-                    strings_join(survey->arena, &entries, (char[]){OS_PATH_LIST_SEPARATOR, '\0'}));
+                    strings_join(survey->arena, &entries, survey->machine.platform->separator));
 }
 
 // Whether `folder` holds a different copy of `library`.
@@ -52,14 +52,14 @@ static void set_worker_environment(Survey *survey) {
     bool cudnn_first = false;
     LIST_EACH (const char *, folder, &ordered)
         cudnn_first |= has_rival(survey, *folder, cudnn->library);
-    put_first(survey, OS_LIBRARY_PATH_VARIABLE, ordered);
+    put_first(survey, survey->machine.platform->library_path, ordered);
     if (!cudnn_first)
         return;
     Strings first = {0}, preloads = {0};
     strings_add(arena, &first, cudnn->library->folder);
-    put_first(survey, OS_LIBRARY_PATH_VARIABLE, first);
+    put_first(survey, survey->machine.platform->library_path, first);
     // Each folder has a rival to the other's library, so no order will do.
-    if (has_rival(survey, cudnn->library->folder, cublas))
+    if (!survey->machine.platform->is_windows && has_rival(survey, cudnn->library->folder, cublas))
         LIST_EACH (const char *, name, &cublas->needed)
             if (library_is_nvidias(library_name_of(arena, *name)) && folder_has(arena, cublas->folder, *name))
                 strings_add(arena, &preloads, path_join(arena, cublas->folder, *name));
@@ -106,12 +106,13 @@ static void find_helper(Survey *survey, Loader *loader, Choice *choice, const ch
     const Library *library = choice->library;
     if (!library || library->health != FILE_SOUND)
         return;
-    Elf elf;
-    elf_open(arena, library->real_path, survey->machine.architecture, &elf);
-    Strings names = elf_constants(&elf, stem);
-    elf_close(&elf);
+    Binary binary;
+    binary_open(arena, &survey->machine, library->real_path, &binary);
+    Strings names = binary_constants(&binary, stem);
+    binary_close(&binary);
     LIST_EACH (const char *, name, &names) {
-        if (!text_equal(*name + strlen(stem), library_version_of(*name).text) || text_equal(*name, stem))
+        const char *number = *name + strlen(stem), *rest = number + strlen(version_parse(number).text);
+        if (rest == number || !text_equal(rest, binary.is_dll ? ".dll" : ""))
             continue;
         // Frameworks load a neighbour by its path, and the driver may.
         bool is_found =
@@ -137,6 +138,12 @@ bool inventory_would_block(const Inventory *inventory, Component component) {
 
 void survey_loads(Survey *survey) {
     Inventory *inventory = survey->inventory;
+    // An entry such as "." would bring in the current folder.
+    if (inventory_platform(inventory)->is_windows && environment_get(survey->environment, "PATH")) {
+        Strings path = absolute_search_path(survey->arena, survey->environment, "PATH");
+        environment_set(survey->arena, &inventory->worker_environment, "PATH",
+                        strings_join(survey->arena, &path, ";"));
+    }
     set_worker_environment(survey);
     Loader *loader = loader_under(inventory->loader, &inventory->worker_environment);
     for (size_t i = 0; i < COUNT_OF(LIBRARIES); i++) {
@@ -150,8 +157,10 @@ void survey_loads(Survey *survey) {
             loader_add(loader, (Dependency){.name = path_name(choice->path), .found = found}, &choice->loads);
         loader_check_symbols(loader, &choice->loads);
     }
-    find_helper(survey, loader, &inventory->chosen[COMPONENT_NVRTC], "libnvrtc-builtins.so.");
-    find_helper(survey, loader, &inventory->chosen[COMPONENT_DRIVER], "libnvidia-ptxjitcompiler.so.");
+    find_helper(survey, loader, &inventory->chosen[COMPONENT_NVRTC],
+                inventory_platform(inventory)->is_windows ? "nvrtc-builtins64_" : "libnvrtc-builtins.so.");
+    if (!inventory_platform(inventory)->is_windows)
+        find_helper(survey, loader, &inventory->chosen[COMPONENT_DRIVER], "libnvidia-ptxjitcompiler.so.");
     add_companions(survey,
                    inventory->chosen[COMPONENT_RUNTIME].route == ROUTE_OPTION ? loader : inventory->loader);
 }

@@ -1,7 +1,6 @@
 #include "install/pairing.h"
 
 #include "base/text.h"
-#include "os/path.h"
 
 static bool lies_in(const CudnnInstall *cudnn, const Toolkit *toolkit) {
     return text_equal(cudnn->front->origin.prefix,
@@ -16,14 +15,9 @@ static bool lies_in_any(const Inventory *inventory, const CudnnInstall *cudnn) {
     return false;
 }
 
-// Only NVIDIA's installer tells the minor, in folders such as bin/12.8 and bin/12.9/x64.
+// Only NVIDIA's installer tells the minor.
 static bool is_built_for_minor(const CudnnInstall *cudnn, Version cuda) {
-    Arena scratch = {0};
-    const char *names[] = {path_name(cudnn->folder), path_name(path_parent(&scratch, cudnn->folder))};
-    Version minor = version_of(cuda.part[0], cuda.part[1], -1);
-    bool matches = cuda.count >= 2 && (text_equal(names[0], minor.text) || text_equal(names[1], minor.text));
-    arena_free(&scratch);
-    return matches;
+    return version_within(cuda, cudnn_installer_cuda(cudnn));
 }
 
 // 0 when it will not do.

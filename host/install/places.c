@@ -1,11 +1,8 @@
 #include "install/places.h"
 
 #include "install/paths.h"
+#include "install/registry.h"
 #include "os/path.h"
-
-const char *machine_path(Arena *arena, const Machine *machine, const char *path) {
-    return arena_format(arena, "%s%s", machine->root, path);
-}
 
 // In a pattern, @ stands for the architecture.
 static void add_each(Arena *arena, const Machine *machine, const char *folder, const char *const *patterns,
@@ -16,49 +13,39 @@ static void add_each(Arena *arena, const Machine *machine, const char *folder, c
     }
 }
 
-static Strings under_root(Arena *arena, const Machine *machine, const char *const *patterns) {
+Strings places_under_root(Arena *arena, const Machine *machine, const char *const *patterns) {
     Strings paths = {0};
     add_each(arena, machine, machine_path(arena, machine, "/"), patterns, &paths);
     return paths;
 }
 
-Strings places_default_folders(Arena *arena, const Machine *machine) {
-    // Each distribution compiles its own list into the loader. Debian's has no lib64, and the others' no
-    // folder named for the architecture.
-    static const char *const debian[] = {"lib/@-linux-gnu", "usr/lib/@-linux-gnu", "lib", "usr/lib", NULL};
-    static const char *const others[] = {"lib64", "usr/lib64", "lib", "usr/lib", NULL};
-    bool is_debian =
-        is_folder(arena_format(arena, "%s/usr/lib/%s-linux-gnu", machine->root, machine->architecture));
-    return under_root(arena, machine, is_debian ? debian : others);
+Strings places_driver_folders(Arena *arena, const Machine *machine) {
+    return places_under_root(arena, machine, machine->platform->layout.driver_folders);
 }
 
-Strings places_driver_folders(Arena *arena, const Machine *machine) {
-    static const char *const patterns[] = {"usr/lib/wsl/lib",
-                                           "usr/lib/@-linux-gnu/nvidia/current",
-                                           "usr/lib/@-linux-gnu/nvidia",
-                                           "usr/lib/@-linux-gnu/tegra",
-                                           "usr/lib64",
-                                           "usr/local/nvidia/lib*",
-                                           "run/opengl-driver/lib",
-                                           NULL};
-    return under_root(arena, machine, patterns);
+// Each toolkit's installer makes a key such as v12.8, whatever the drive.
+static void add_registered(Arena *arena, const Machine *machine, Strings *paths) {
+    static const char toolkits[] = "HKLM\\SOFTWARE\\NVIDIA Corporation\\GPU Computing Toolkit\\CUDA";
+    OsRegistryKey key = registry_read(arena, machine->root, toolkits);
+    LIST_EACH (const char *, release, &key.subkeys) {
+        const char *folder = registry_text(arena, machine->root,
+                                           arena_format(arena, "%s\\%s", toolkits, *release), "InstallDir");
+        if (folder && is_folder(folder))
+            strings_add(arena, paths, folder);
+    }
 }
 
 Strings places_installs(Arena *arena, const Machine *machine, const Environment *environment) {
-    static const char *const shared[] = {"usr/local/cuda*",
-                                         "usr/local/cudnn*",
-                                         "opt/cuda*",
-                                         "opt/cudnn*",
-                                         "opt/nvidia/hpc_sdk/Linux_@/*/cuda/*",
-                                         NULL};
-    static const char *const personal[] = {"cuda*", "cudnn*", "Downloads/cudnn*", NULL};
-    Strings paths = under_root(arena, machine, shared);
-    const char *home = environment_get(environment, "HOME");
+    const PlatformRules *platform = machine->platform;
+    Strings paths = places_under_root(arena, machine, platform->layout.shared_installs);
+    if (platform->is_windows)
+        add_registered(arena, machine, &paths);
+    const char *home = environment_get(environment, platform->home);
     if (!home || !*home)
         return paths;
-    add_each(arena, machine, home, personal, &paths);
-    Strings listed =
-        strings_split(arena, file_start(arena, path_join(arena, home, ".conda/environments.txt")), '\n');
+    add_each(arena, machine, home, platform->layout.personal_installs, &paths);
+    const char *list = file_start(arena, path_join(arena, home, ".conda/environments.txt"));
+    Strings listed = strings_split(arena, arena_replace(arena, list ? list : "", "\r\n", "\n"), '\n');
     LIST_EACH (const char *, prefix, &listed)
         if (is_folder(*prefix))
             strings_add(arena, &paths, *prefix);
@@ -70,19 +57,19 @@ const char *places_default_toolkit(Arena *arena, const Machine *machine) {
 }
 
 // Servers with Arm processors have a target of their own name.
-static const char *server_target(const Machine *machine, const char *pattern) {
-    return text_equal(machine->architecture, "aarch64") ? pattern : NULL;
+static Strings in_install(Arena *arena, const Machine *machine, const char *prefix,
+                          const char *const *patterns, const char *on_arm) {
+    Strings folders = {0};
+    add_each(arena, machine, prefix, patterns, &folders);
+    if (text_equal(machine->architecture, "aarch64"))
+        add_matches(arena, prefix, on_arm, &folders);
+    return folders;
 }
 
 Strings places_library_folders(Arena *arena, const Machine *machine, const char *prefix) {
-    const char *const patterns[] = {"lib64",
-                                    "lib",
-                                    "targets/@-linux/lib",
-                                    "lib/@-linux-gnu",
-                                    server_target(machine, "targets/sbsa-linux/lib"),
-                                    NULL};
-    Strings all = {0}, folders = {0}, seen = {0};
-    add_each(arena, machine, prefix, patterns, &all);
+    Strings all = in_install(arena, machine, prefix, machine->platform->layout.library_folders,
+                             "targets/sbsa-linux/lib");
+    Strings folders = {0}, seen = {0};
     // The HPC SDK keeps cuBLAS in math_libs/12.4, beside cuda/12.4.
     if (text_equal(path_name(path_parent(arena, prefix)), "cuda"))
         add_matches(arena, path_ancestor(arena, prefix, 2),
@@ -98,29 +85,36 @@ Strings places_library_folders(Arena *arena, const Machine *machine, const char 
 
 const char *places_include_folder(Arena *arena, const Machine *machine, const char *prefix,
                                   const char *header) {
-    const char *const patterns[] = {"include",
-                                    "targets/@-linux/include",
-                                    "include/@-linux-gnu",
-                                    "include/cuda",
-                                    server_target(machine, "targets/sbsa-linux/include"),
-                                    NULL};
-    Strings folders = {0};
-    add_each(arena, machine, prefix, patterns, &folders);
+    Strings folders = in_install(arena, machine, prefix, machine->platform->layout.include_folders,
+                                 "targets/sbsa-linux/include");
     LIST_EACH (const char *, folder, &folders)
         if (folder_has(arena, *folder, header))
             return *folder;
     return NULL;
 }
 
-Strings places_wheel_folders(Arena *arena, const char *site_packages) {
+Strings places_wheel_folders(Arena *arena, const Machine *machine, const char *site_packages) {
     Strings folders = {0};
-    add_matches(arena, site_packages, "torch/lib", &folders);
-    add_matches(arena, site_packages, "nvidia/*/lib", &folders);
+    add_each(arena, machine, site_packages, machine->platform->layout.wheel_folders, &folders);
     return folders;
 }
 
 static bool is_site_packages(Arena *arena, const char *folder) {
     return text_ends_with(folder, "-packages") || folder_has(arena, folder, "nvidia/__init__.py");
+}
+
+const char *places_nvcc(Arena *arena, const Machine *machine, const char *prefix) {
+    const char *in_conda = path_join(arena, path_join(arena, path_join(arena, prefix, "Library"), "bin"),
+                                     machine->platform->nvcc);
+    return machine->platform->is_windows && is_file(in_conda)
+               ? in_conda
+               : path_join(arena, path_join(arena, prefix, "bin"), machine->platform->nvcc);
+}
+
+Version places_version_in_name(const char *folder) {
+    const char *name = path_name(folder);
+    Version version = version_parse(name + (*name == 'v' || *name == 'V'));
+    return version.count == 2 && text_ends_with(name, version.text) ? version : (Version){0};
 }
 
 OriginKind places_origin_of_prefix(Arena *arena, const Machine *machine, const char *prefix) {
@@ -129,13 +123,17 @@ OriginKind places_origin_of_prefix(Arena *arena, const Machine *machine, const c
     if (is_site_packages(arena, path_parent(arena, prefix)) ||
         is_site_packages(arena, path_ancestor(arena, prefix, 2)))
         return ORIGIN_WHEEL;
-    if (same_place(arena, prefix, machine_path(arena, machine, "/usr")) ||
-        same_place(arena, prefix, machine_path(arena, machine, "/")))
+    if (machine->platform->is_system(arena, machine, prefix))
         return ORIGIN_SYSTEM;
     if (same_place(arena, prefix, machine_path(arena, machine, "/usr/local")))
         return ORIGIN_ARCHIVE;
-    bool is_toolkit = text_starts_with(path_name(prefix), "cuda") || folder_has(arena, prefix, "bin/nvcc") ||
-                      folder_has(arena, prefix, "version.json");
+    // cuda-12.8, or on Windows CUDA\v12.8, where "cuda" is an old cuDNN archive.
+    bool is_named = machine->platform->is_windows
+                        ? text_equal_caseless(path_name(path_parent(arena, prefix)), "CUDA") &&
+                              version_known(places_version_in_name(prefix))
+                        : text_starts_with(path_name(prefix), "cuda");
+    bool is_toolkit =
+        is_named || is_file(places_nvcc(arena, machine, prefix)) || folder_has(arena, prefix, "version.json");
     return is_toolkit ? ORIGIN_TOOLKIT : ORIGIN_ARCHIVE;
 }
 
@@ -145,12 +143,7 @@ const char *places_above_target(Arena *arena, const char *folder) {
 }
 
 Origin places_origin(Arena *arena, const Machine *machine, const char *folder) {
-    const char *prefix = resolved(arena, folder);
-    if (text_equal(path_name(prefix), "stubs") || text_equal(path_name(prefix), "compat") ||
-        text_ends_with(prefix, "-linux-gnu"))
-        prefix = path_parent(arena, prefix);
-    if (text_equal(path_name(prefix), "lib") || text_equal(path_name(prefix), "lib64"))
-        prefix = places_above_target(arena, path_parent(arena, prefix));
+    const char *prefix = machine->platform->prefix_of(arena, resolved(arena, folder));
     OriginKind kind = places_origin_of_prefix(arena, machine, prefix);
     if (kind == ORIGIN_WHEEL)
         prefix = path_ancestor(arena, prefix, is_site_packages(arena, path_parent(arena, prefix)) ? 1 : 2);

@@ -1,21 +1,14 @@
-// Where things are installed on Linux, and what a folder's place says about it.
+// Where things are installed, and what a folder's place says about it.
 #pragma once
 
 #include "install/inventory.h"
 
-typedef struct {
-    const char *root;         // as in InventoryRequest
-    const char *architecture; // as in OsHost
-} Machine;
-
-// `path` is absolute, and is looked up under the machine's root.
-const char *machine_path(Arena *arena, const Machine *machine, const char *path);
-
-// The folders that the loader searches last.
-Strings places_default_folders(Arena *arena, const Machine *machine);
+// What a list of patterns, as in Layout, matches under the machine's root.
+Strings places_under_root(Arena *arena, const Machine *machine, const char *const *patterns);
 // Further folders that may hold the driver's libraries.
 Strings places_driver_folders(Arena *arena, const Machine *machine);
-// The usual homes of toolkits and of cuDNN archives, and the user's conda environments.
+// The usual homes of toolkits and of cuDNN, those that Windows' registry names, and the user's conda
+// environments.
 Strings places_installs(Arena *arena, const Machine *machine, const Environment *environment);
 // /usr/local/cuda: the toolkit that the administrator made the default.
 const char *places_default_toolkit(Arena *arena, const Machine *machine);
@@ -26,7 +19,12 @@ Strings places_library_folders(Arena *arena, const Machine *machine, const char 
 const char *places_include_folder(Arena *arena, const Machine *machine, const char *prefix,
                                   const char *header);
 // The library folders of NVIDIA's wheels, and of PyTorch's, which may bundle the same libraries.
-Strings places_wheel_folders(Arena *arena, const char *site_packages);
+Strings places_wheel_folders(Arena *arena, const Machine *machine, const char *site_packages);
+
+// Where an install's nvcc is, or would be.
+const char *places_nvcc(Arena *arena, const Machine *machine, const char *prefix);
+// Of a folder that NVIDIA's installers for Windows call v12.8 or 12.8. Unknown for any other name.
+Version places_version_in_name(const char *folder);
 
 // Of the install at `prefix`, which has no links in it.
 OriginKind places_origin_of_prefix(Arena *arena, const Machine *machine, const char *prefix);

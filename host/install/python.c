@@ -178,7 +178,7 @@ bool survey_python(Survey *survey, Error *error) {
             inventory->python = read_python(survey, program);
     }
     LIST_EACH (const char *, site, &inventory->python.site_packages) {
-        Strings folders = places_wheel_folders(arena, *site);
+        Strings folders = places_wheel_folders(arena, &survey->machine, *site);
         LIST_EACH (const char *, folder, &folders)
             strings_add(arena, &survey->wheel_folders, *folder);
     }

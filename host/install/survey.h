@@ -32,6 +32,7 @@ const Toolkit *toolkit_around(const Survey *survey, const char *path);
 const Toolkit *toolkit_of_library(const Survey *survey, const Library *library);
 // Follows links and wrapper scripts.
 const Toolkit *toolkit_of_nvcc(const Survey *survey, const char *nvcc);
+Strings nvccs_on_path(const Survey *survey);
 // The folders of the toolkits whose nvcc is on PATH.
 Strings toolkit_hints(const Survey *survey);
 

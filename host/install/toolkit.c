@@ -8,8 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char NVCC[] = "bin/nvcc" OS_PROGRAM_SUFFIX;
-
 enum {
     DEEPEST_FILE = 4, // targets/x86_64-linux/lib/libcudart.so
 };
@@ -83,13 +81,13 @@ static Strings folders_with_libraries(const Survey *survey, const Toolkit *toolk
     Arena *arena = survey->arena;
     Strings all = {0}, folders = {0};
     if (toolkit->runtime && toolkit->origin == ORIGIN_WHEEL)
-        all = places_wheel_folders(arena, toolkit->runtime->origin.prefix);
+        all = places_wheel_folders(arena, &survey->machine, toolkit->runtime->origin.prefix);
     else
         all = places_library_folders(arena, &survey->machine, toolkit->folder);
     if (toolkit->runtime && same_place(arena, toolkit->runtime->folder, toolkit->folder))
         strings_add(arena, &all, toolkit->folder);
     LIST_EACH (const char *, folder, &all)
-        if (library_files_in(arena, *folder).count)
+        if (library_files_in(arena, survey->machine.platform, *folder).count)
             strings_add(arena, &folders, *folder);
     if (toolkit->runtime && folders.count == 0)
         strings_add(arena, &folders, toolkit->runtime->folder);
@@ -106,12 +104,15 @@ static void add_toolkit(Survey *survey, const char *folder, const Library *runti
     toolkit->library_folders = folders_with_libraries(survey, toolkit);
     toolkit->include_folder = places_include_folder(arena, &survey->machine, folder, "cuda_runtime_api.h");
     toolkit->version = version_in_files(&scratch, toolkit);
+    if (!version_known(toolkit->version) && survey->machine.platform->is_windows &&
+        !(runtime && runtime->version.count > 1))
+        toolkit->version = places_version_in_name(folder);
     // The headers and the compiler in a folder with two runtimes belong to only one of them.
     bool owns_the_rest =
         !runtime || !version_known(toolkit->version) || toolkit->version.part[0] == runtime->cuda_major;
     if (runtime && (!owns_the_rest || !version_known(toolkit->version)))
         toolkit->version = version_of_runtime(survey, runtime);
-    const char *nvcc = path_join(arena, folder, NVCC);
+    const char *nvcc = places_nvcc(arena, &survey->machine, folder);
     toolkit->nvcc = owns_the_rest && is_file(nvcc) ? nvcc : NULL;
     if (!owns_the_rest)
         toolkit->include_folder = NULL;
@@ -121,9 +122,10 @@ static void add_toolkit(Survey *survey, const char *folder, const Library *runti
 }
 
 // A wheel's is nvidia/cuda_runtime or nvidia/cu13.
-static const char *folder_of_runtime(Arena *arena, const Library *runtime) {
-    return runtime->origin.kind == ORIGIN_WHEEL ? path_parent(arena, resolved(arena, runtime->folder))
-                                                : runtime->origin.prefix;
+static const char *folder_of_runtime(const Survey *survey, const Library *runtime) {
+    return runtime->origin.kind == ORIGIN_WHEEL
+               ? survey->machine.platform->prefix_of(survey->arena, resolved(survey->arena, runtime->folder))
+               : runtime->origin.prefix;
 }
 
 // Some installs put a script on PATH that runs the real nvcc.
@@ -140,6 +142,8 @@ static const char *behind_wrapper(Arena *arena, const char *nvcc) {
 
 static const char *folder_of_nvcc(const Survey *survey, const char *nvcc) {
     Arena *arena = survey->arena;
+    if (survey->machine.platform->is_windows)
+        return survey->machine.platform->prefix_of(arena, path_parent(arena, resolved(arena, nvcc)));
     const char *own =
         places_above_target(arena, path_ancestor(arena, resolved(arena, path_parent(arena, nvcc)), 1));
     if (places_include_folder(arena, &survey->machine, own, "cuda_runtime_api.h") &&
@@ -150,9 +154,15 @@ static const char *folder_of_nvcc(const Survey *survey, const char *nvcc) {
     return places_above_target(arena, path_ancestor(arena, real, 2));
 }
 
+Strings nvccs_on_path(const Survey *survey) {
+    const PlatformRules *platform = survey->machine.platform;
+    Strings path = (platform->is_windows ? absolute_search_path : search_path)(survey->arena,
+                                                                               survey->environment, "PATH");
+    return find_programs(survey->arena, &path, platform->nvcc);
+}
+
 Strings toolkit_hints(const Survey *survey) {
-    Strings path = search_path(survey->arena, survey->environment, "PATH");
-    Strings programs = find_programs(survey->arena, &path, "nvcc"), folders = {0};
+    Strings programs = nvccs_on_path(survey), folders = {0};
     LIST_EACH (const char *, nvcc, &programs)
         strings_add(survey->arena, &folders, folder_of_nvcc(survey, *nvcc));
     return folders;
@@ -170,20 +180,23 @@ void survey_toolkits(Survey *survey) {
     LIST_EACH (const Library *, library, &inventory->libraries) {
         if (!text_equal((*library)->name, "cudart") || (*library)->health == FILE_RENAMED)
             continue;
-        const char *folder = folder_of_runtime(arena, *library);
+        const char *folder = folder_of_runtime(survey, *library);
         index_first_visit(arena, &seen, folder);
         if (index_first_visit(arena, &seen, arena_format(arena, "%s\n%d", folder, (*library)->cuda_major)))
             add_toolkit(survey, folder, *library);
     }
     LIST_EACH (const char *, prefix, &survey->prefixes) {
-        const char *nvcc = path_join(arena, *prefix, NVCC);
+        const char *nvcc = places_nvcc(arena, &survey->machine, *prefix);
         if (is_file(nvcc) && text_equal(folder_of_nvcc(survey, nvcc), *prefix) &&
             index_first_visit(arena, &seen, *prefix))
             add_toolkit(survey, *prefix, NULL);
     }
     if (inventory->toolkits.count)
         qsort(inventory->toolkits.items, inventory->toolkits.count, sizeof(Toolkit), newest_first);
-    inventory->default_toolkit = toolkit_at(survey, places_default_toolkit(arena, &survey->machine));
+    const char *usual = survey->machine.platform->is_windows
+                            ? environment_get(survey->environment, "CUDA_PATH")
+                            : places_default_toolkit(arena, &survey->machine);
+    inventory->default_toolkit = usual ? toolkit_at(survey, usual) : NULL;
 }
 
 const Toolkit *toolkit_at(const Survey *survey, const char *folder) {

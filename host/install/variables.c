@@ -161,6 +161,7 @@ void survey_variables(Survey *survey) {
         *variable = (Variable){.name = VARIABLES[i].name, .value = value};
         judge(survey, variable, VARIABLES[i].purpose);
     }
-    add_search_path(survey, "PATH", false);
-    add_search_path(survey, OS_LIBRARY_PATH_VARIABLE, true);
+    if (!survey->machine.platform->is_windows)
+        add_search_path(survey, "PATH", false);
+    add_search_path(survey, survey->machine.platform->library_path, true);
 }

@@ -3,6 +3,7 @@
 #include "os/file.h"
 #include "os/path.h"
 #include "os/system.h"
+#include "os/terminal.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -115,5 +116,7 @@ bool machine_choose(Arena *arena, const Request *request, InventoryRequest *mach
                                   .toolkit = request->toolkit,
                                   .cudnn = request->cudnn,
                                   .python = request->python};
+    machine->windows_shell = os_windows_shell(&machine->environment);
+    machine->current_folder = *machine->root || request->profile ? NULL : os_current_folder(arena);
     return !request->profile || enter_simulator(arena, request, machine, error);
 }

@@ -10,16 +10,10 @@ enum {
     DEEPEST_FOLDER = 4 // targets/x86_64-linux/lib/stubs, or cuDNN's v9.24/bin/12.9/x64
 };
 
-static bool is_among(const char *name, const char *const *names) {
-    while (*names && !text_equal(name, *names))
-        names++;
-    return *names != NULL;
-}
-
 // A toolkit can be installed into a prefix that everything else is in too.
 static bool is_general_prefix(Arena *arena, const Inventory *inventory, const char *prefix) {
     static const char *const names[] = {"local", ".local", NULL};
-    return is_among(path_name(prefix), names) || folder_has(arena, prefix, "bin/python3") ||
+    return text_is_among(path_name(prefix), names) || folder_has(arena, prefix, "bin/python3") ||
            same_place(arena, prefix, environment_get(&inventory->request.environment, "HOME"));
 }
 
@@ -30,7 +24,7 @@ static bool is_part_of(Arena *arena, const char *prefix, const char *folder) {
     for (int level = 0; level < DEEPEST_FOLDER; level++) {
         const char *part = path_ancestor(arena, folder, level);
         if (text_equal(path_parent(arena, part), prefix))
-            return is_among(path_name(part), parts);
+            return text_is_among(path_name(part), parts);
     }
     return text_equal(folder, prefix);
 }

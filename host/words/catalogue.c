@@ -42,6 +42,11 @@ static const char *find_field(Wording *wording, Language language, const char *k
     return NULL;
 }
 
+static const char *find_wording(Wording *wording, const char *key) {
+    const char *at = find_field(wording, wording->language, key);
+    return at ? at : find_field(wording, LANGUAGE_ENGLISH, key);
+}
+
 static char *word(Arena *arena, Wording wording);
 
 // NULL unless `value` is a field of the message that this one quotes.
@@ -70,9 +75,19 @@ static const char *translate_value(Wording *wording, const char *name, const cha
     return strings_join(&wording->scratch, &lines, "\n");
 }
 
+static const char *as_word(Wording *wording, const Text *line, const char *value) {
+    const char *shell = message_argument(wording->message, MESSAGE_WINDOWS);
+    if (!shell)
+        return quote_posix(&wording->scratch, value);
+    const char *quoted = quote_windows(&wording->scratch, shell, value);
+    // PowerShell would print a quoted program, not run it.
+    bool is_program = *quoted == '\'' && text_equal(text_string(line), "$ ");
+    return is_program ? arena_format(&wording->scratch, "& %s", quoted) : quoted;
+}
+
 static void add_value(Wording *wording, Text *line, const char *value, const char *markers) {
     if (!text_ends_with(markers, "lines")) {
-        text_add_printable(line, text_contains(markers, "q") ? quote_posix(&wording->scratch, value) : value);
+        text_add_printable(line, text_contains(markers, "q") ? as_word(wording, line, value) : value);
         return;
     }
     Strings parts = strings_split(&wording->scratch, value, '\n');
@@ -107,8 +122,10 @@ static bool add_placeholder(Wording *wording, Text *line, char *name, int depth)
 
 // NOLINTNEXTLINE(misc-no-recursion): bounded by DEEPEST_INCLUSION
 static bool add_field(Wording *wording, Text *out, const char *key, int depth) {
-    const char *at = find_field(wording, wording->language, key);
-    at = at ? at : find_field(wording, LANGUAGE_ENGLISH, key);
+    const char *at = NULL;
+    if (message_argument(wording->message, MESSAGE_WINDOWS))
+        at = find_wording(wording, arena_format(&wording->scratch, "windows/%s", key));
+    at = at ? at : find_wording(wording, key);
     if (!at)
         return false;
     for (size_t start = out->length;; at = next_line(at) + 2) {

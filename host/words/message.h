@@ -14,6 +14,9 @@
 // condition alone, and adds no text. A line that starts with "+" goes on from the line before it. {{ is a
 // brace.
 //
+// A message with the argument MESSAGE_WINDOWS, which the doctor gives each finding on Windows, takes a field
+// from [windows/KEY] where there is one, and quotes {name:q} for that shell.
+//
 // host/words/zh/ has the same entries in Chinese. Text that is SAVED is English, and comes from message_word.
 // Text that is SHOWN is in the user's language (words/language.h). A view gets it from:
 //     message_say, page_word   for a Message
@@ -23,6 +26,8 @@
 
 #include "base/arena.h"
 #include "base/text.h"
+
+#define MESSAGE_WINDOWS "windows_shell" // "cmd" or "powershell"
 
 enum {
     MESSAGE_CAPACITY = 8192

@@ -159,7 +159,8 @@ static const char *catalogue_problems(const char *root) {
     LIST_EACH (TreeFile, file, &sources)
         read_source(&audit, file, added_anywhere);
     LIST_EACH (const char *, key, &audit.keys)
-        if (!strings_contain(&audit.used, *key))
+        if (!strings_contain(&audit.used,
+                             *key + (text_starts_with(*key, "windows/") ? strlen("windows/") : 0)))
             tree_complain(&audit.problems, "%s is never used", *key);
     return strings_join(test_arena(), &audit.problems, "\n");
 }

@@ -3,7 +3,6 @@
 #include "os/library.h"
 #include "os/win32/wide.h"
 
-#include <ctype.h>
 #include <string.h>
 #include <wchar.h>
 
@@ -36,9 +35,6 @@ Environment os_environment(Arena *arena) {
     wchar_t *block = GetEnvironmentStringsW();
     for (const wchar_t *wide = block; wide && *wide; wide += wcslen(wide) + 1) {
         char *entry = wide_to_text(arena, wide);
-        // Windows ignores the case of names, and writes "Path". An Environment does not.
-        for (char *letter = entry; *letter && *letter != '='; letter++)
-            *letter = (char)toupper((unsigned char)*letter);
         // "=C:=C:\folder" is cmd.exe's note of a drive's current folder.
         if (entry[0] != '=')
             strings_add(arena, &environment.entries, entry);

@@ -1,0 +1,7 @@
+// The shell that this program was started from.
+#pragma once
+
+#include "base/environment.h"
+
+// On Windows "cmd", "powershell" or, for Git Bash and its like, "bash". NULL elsewhere, where SHELL tells.
+const char *os_windows_shell(const Environment *environment);
