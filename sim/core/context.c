@@ -1,5 +1,6 @@
 #include "core/context.h"
 
+#include "core/calls.h"
 #include "core/faults.h"
 #include "core/machine.h"
 #include "core/memory.h"

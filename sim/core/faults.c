@@ -3,7 +3,6 @@
 #include "core/machine.h"
 #include "core/violation.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,14 +13,14 @@ static const char *const names[] = {
 };
 
 static unsigned faulty_gpus[SIM_COUNT_OF(names)]; // a bit for each
-static bool release_was_failed;
 
 // `suffix` is empty, or "@N". Gives 0 for anything else.
 static unsigned read_gpus(const char *suffix, size_t length) {
     if (length == 0)
         return ~0U;
-    int gpu = suffix[1] - '0';
-    return length == 2 && gpu >= 0 && gpu < sim_profile()->gpu_count ? 1U << gpu : 0;
+    bool is_number = length > 1 && strspn(suffix + 1, "0123456789") == length - 1;
+    long gpu = strtol(suffix + 1, NULL, 10);
+    return is_number && gpu < sim_profile()->gpu_count ? 1U << gpu : 0;
 }
 
 static void read_fault(const char *entry, size_t length) {
@@ -55,24 +54,4 @@ bool sim_fault(SimFault fault, int gpu) {
 
 bool sim_fault_anywhere(SimFault fault) {
     return gpus_with(fault) != 0;
-}
-
-bool sim_call_fails(const char *function) {
-    static unsigned long long calls, failing_call;
-    if (calls++ == 0) {
-        const char *number = getenv("GPUVET_SIM_FAIL_CALL");
-        failing_call = number ? strtoull(number, NULL, 10) : 0;
-    }
-    if (calls != failing_call)
-        return false;
-    (void)fprintf(stderr, "simulator: failing %s\n", function);
-    // Without its context, a caller can release nothing.
-    static const char *const releasing[] = {"Free", "Destroy", "Unload", "SetCurrent"};
-    for (size_t i = 0; i < SIM_COUNT_OF(releasing); i++)
-        release_was_failed |= strstr(function, releasing[i]) != NULL;
-    return true;
-}
-
-bool sim_release_was_failed(void) {
-    return release_was_failed;
 }

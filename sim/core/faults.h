@@ -1,4 +1,4 @@
-// What GPUVET_SIM_FAULTS and GPUVET_SIM_FAIL_CALL ask to go wrong.
+// What GPUVET_SIM_FAULTS asks to go wrong.
 #pragma once
 
 #include <stdbool.h>
@@ -17,8 +17,3 @@ enum {
 bool sim_fault(SimFault fault, int gpu);
 // For the faults of software, which no single GPU has.
 bool sim_fault_anywhere(SimFault fault);
-
-// Counts a library call, and says whether it is the one that must fail.
-bool sim_call_fails(const char *function);
-// Whether that call would have released something, in which case a leak is not the caller's doing.
-bool sim_release_was_failed(void);

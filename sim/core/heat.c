@@ -17,6 +17,7 @@ enum {
     POST_HEAT = 0,
     POST_LOST = SIM_MAX_GPUS
 };
+_Static_assert(POST_LOST + SIM_MAX_GPUS <= SIM_POST_PLACES, "each GPU has two places");
 static const uint64_t TICKS = SIM_LARGEST_POST / LEVELS;
 
 static struct {

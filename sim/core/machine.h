@@ -8,7 +8,7 @@
 
 // Every simulated GPU has this one small body. The rates are what the timing model lets work reach.
 enum {
-    SIM_MAX_GPUS = 4,
+    SIM_MAX_GPUS = 16,
     SIM_SM_COUNT = 2,
     SIM_MEMORY_BYTES = 256 << 20, // the most; see sim_memory_bytes
     SIM_L2_BYTES = 256 << 10,

@@ -5,7 +5,7 @@
 #include <stdint.h>
 
 enum {
-    SIM_MAX_STREAMS = 64
+    SIM_MAX_STREAMS = 80
 };
 
 typedef struct {

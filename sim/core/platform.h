@@ -24,6 +24,11 @@ void sim_pages_watch(bool (*handler)(char *address));
 
 // Whether the address is in this library's own code or static data.
 bool sim_is_own_static(const void *address);
+// The calls in the main program that led here, innermost first, as offsets in its image. Returns how many.
+enum {
+    SIM_MOST_CALLERS = 48
+};
+size_t sim_callers(uintptr_t offsets[SIM_MOST_CALLERS]);
 // Ends the process as a wild pointer would, whatever handlers it has.
 _Noreturn void sim_crash(void);
 _Noreturn void sim_hang(void);
@@ -33,9 +38,9 @@ double sim_host_seconds(void);
 // A notice board for the processes that have one parent. A post is a number above 0 that only grows. It lasts
 // as long as the process that made it, and leaves nothing behind.
 enum {
-    SIM_POST_PLACES = 8
+    SIM_POST_PLACES = 32
 };
-#define SIM_LARGEST_POST ((uint64_t)1 << 37)
+#define SIM_LARGEST_POST ((uint64_t)1 << 35)
 void sim_post(int place, uint64_t number);
 // 0 when there is none.
 uint64_t sim_posted(int place);

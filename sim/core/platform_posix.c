@@ -2,7 +2,9 @@
 
 #include "core/violation.h"
 
+#include <execinfo.h>
 #include <fcntl.h>
+#include <link.h>
 #include <signal.h>
 #include <stdint.h>
 #include <stdlib.h>
@@ -62,6 +64,28 @@ void sim_pages_watch(bool (*handler)(char *address)) {
 
 bool sim_is_own_static(const void *address) {
     return (uintptr_t)address >= (uintptr_t)image_start && (uintptr_t)address < (uintptr_t)image_end;
+}
+
+// The main program is listed first.
+static int find_program(struct dl_phdr_info *image, size_t size, void *ends) {
+    (void)size;
+    uintptr_t *start = ends, *end = start + 1;
+    *start = image->dlpi_addr;
+    for (const ElfW(Phdr) *part = image->dlpi_phdr; part < image->dlpi_phdr + image->dlpi_phnum; part++)
+        if (part->p_type == PT_LOAD)
+            *end = *start + part->p_vaddr + part->p_memsz;
+    return 1;
+}
+
+size_t sim_callers(uintptr_t offsets[SIM_MOST_CALLERS]) {
+    uintptr_t ends[2] = {0};
+    dl_iterate_phdr(find_program, ends);
+    void *frames[SIM_MOST_CALLERS];
+    size_t count = 0;
+    for (int i = 0, depth = backtrace(frames, SIM_MOST_CALLERS); i < depth; i++)
+        if ((uintptr_t)frames[i] >= ends[0] && (uintptr_t)frames[i] < ends[1])
+            offsets[count++] = (uintptr_t)frames[i] - ends[0];
+    return count;
 }
 
 _Noreturn void sim_crash(void) {

@@ -61,6 +61,15 @@ bool sim_is_own_static(const void *address) {
     return (uintptr_t)address - (uintptr_t)&image_start < header->OptionalHeader.SizeOfImage;
 }
 
+size_t sim_callers(uintptr_t offsets[SIM_MOST_CALLERS]) {
+    void *frames[SIM_MOST_CALLERS], *image = NULL;
+    size_t count = 0;
+    for (int i = 0, depth = CaptureStackBackTrace(0, SIM_MOST_CALLERS, frames, NULL); i < depth; i++)
+        if (RtlPcToFileHeader(frames[i], &image) == GetModuleHandleW(NULL))
+            offsets[count++] = (uintptr_t)frames[i] - (uintptr_t)image;
+    return count;
+}
+
 _Noreturn void sim_crash(void) {
     for (;;)
         RaiseException(EXCEPTION_ACCESS_VIOLATION, EXCEPTION_NONCONTINUABLE, 0, NULL);

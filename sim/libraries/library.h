@@ -1,6 +1,7 @@
 // What every stand-in for one of NVIDIA's libraries has.
 #pragma once
 
+#include "core/calls.h"
 #include "core/faults.h"
 
 #ifdef _WIN32
