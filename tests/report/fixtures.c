@@ -24,7 +24,7 @@ Strings fixture_paths(void) {
     LIST_EACH (const char *, name, &names)
         if (text_contains(*name, ".json"))
             strings_add(test_arena(), &paths, fixture_path(*name));
-    cr_assert_geq(paths.count, 7);
+    cr_assert_geq(paths.count, 9);
     return paths;
 }
 

@@ -19,8 +19,9 @@ Test(browser, pages_fit_a_phone_ask_for_nothing_and_keep_names_as_text) {
     LIST_EACH (const char *, path, &fixtures)
         if (text_ends_with(*path, ".json"))
             add_page(&arguments, *path);
-    add_page(&arguments, fixture_made_hostile("burn.json"));
-    add_page(&arguments, fixture_made_hostile("bench.json"));
+    const char *with_charts[] = {"burn.json", "bench.json", "compare.json", "fleet.json"};
+    for (size_t i = 0; i < COUNT_OF(with_charts); i++)
+        add_page(&arguments, fixture_made_hostile(with_charts[i]));
     strings_add(test_arena(), &arguments,
                 sandbox_write("bad.html", "<body style='background:#fff'><img src=absent.png>"
                                           "<p style='width:2000px;color:#eee'>wide"));

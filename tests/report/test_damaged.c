@@ -24,13 +24,23 @@ static void edit(json_t *json, const char *key, json_t *value, Strings *keys) {
         value ? json_object_set(json, key, value) : json_object_del(json, key);
 }
 
+// Whether each coordinate and length is a number.
+static bool has_finite_figures(const char *html) {
+    for (const char *at = strstr(html, "=\""); at; at = strstr(at + 1, "=\"")) {
+        const char *value = at + 2 + (at[2] == '-');
+        if (strchr("xy12h", at[-1]) && (text_starts_with(value, "nan") || text_starts_with(value, "inf")))
+            return false;
+    }
+    return true;
+}
+
 static void render_all(const Result *result, const char *key) {
     for (Format format = 0; format < FORMAT_JSON; format++) {
         Page page = {0};
         render_as(&page, format, result);
         const char *text = text_string(&page.text);
         cr_assert(strstr(text, "SIMULATED"), "%s", key);
-        cr_assert(!strstr(text, "nan%\"") && !strstr(text, "inf%\"") && !strstr(text, "(null)"), "%s", key);
+        cr_assert(!strstr(text, "(null)") && (format != FORMAT_HTML || has_finite_figures(text)), "%s", key);
         page_free(&page);
     }
 }

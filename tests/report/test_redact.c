@@ -27,7 +27,7 @@ static void assert_becomes(const char *host, const char *from, const char *to) {
 }
 
 Test(redact, no_format_keeps_an_identifier) {
-    const char *secrets[] = {"lab-pc7", "student/", "9990000000001", "01897369", "642047505500"};
+    const char *secrets[] = {"lab-pc", "student/", "9990000000001", "01897369", "642047505500"};
     for (size_t i = 0; i < COUNT_OF(secrets); i++)
         assert_contains(report_as("json", fixture_path("burn.jsonl")), secrets[i]);
     Strings paths = fixture_paths();

@@ -38,6 +38,7 @@ Test(schema, holds_the_fixtures) {
 Test(schema, holds_checks_and_answers) {
     assert_conform("check --simulate=no-cudnn --inject nan --expect gpus=2 --strict\n"
                    "check --root . --redact\n"
+                   "check --simulate --quick\n"
                    "doctor --all --simulate=two-toolkits --inject cudnn-abort\n"
                    "doctor --simulate --inject old-driver\n"
                    "info --simulate=two-gpus\n"
@@ -54,6 +55,7 @@ Test(schema, holds_benchmarks_and_what_is_made_of_them) {
                    "bench --simulate=two-gpus --repeat 2 --inject slow-memory@0 --only "
                    "bandwidth.device.copy,bandwidth.peer,bandwidth.host.both\n"
                    "compare 0.json 1.json\n"
+                   "fleet 0.json 1.json --nodes gpu7\n"
                    "compare 0.json 0.json 1.json --redact\n"
                    "bench --simulate --repeat 2 --inject gemm-nan --only kernel.numerics,cublas.numerics\n"
                    "compare --simulate=two-toolkits --all-installs --repeat 1 --only cudnn.numerics");
