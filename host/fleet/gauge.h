@@ -17,5 +17,16 @@ enum {
     GAUGE_COUNT = 29
 };
 
-// Those of one id stand together.
 extern const Gauge gauges[GAUGE_COUNT];
+
+// Why a card may have been slow, as a set of bits.
+enum {
+    HELD_BY_POWER = 1,
+    HELD_BY_HEAT = 2,
+    HELD_BY_BRAKE = 4
+};
+
+typedef struct {
+    double value; // 0 when it was not measured, or another program shared the card
+    unsigned held;
+} Reading;

@@ -2,7 +2,6 @@
 
 #include "base/json.h"
 #include "base/memory.h"
-#include "fleet/scan.h"
 #include "fleet/skim.h"
 #include "os/file.h"
 #include "result/journal.h"
@@ -14,32 +13,43 @@
 // Larger files go the slow way, which has the limit.
 static const size_t LARGEST_SKIMMED = 32 * MIB;
 
-static bool load(ReportReader *reader, const char *path, size_t *size) {
-    OsReader *file = text_equal(path, "-") ? NULL : os_reader_open(path, NULL);
-    bool loaded = file && os_reader_size(file) <= LARGEST_SKIMMED;
-    if (loaded) {
-        *size = (size_t)os_reader_size(file);
-        if (*size + SCAN_PADDING >= reader->buffer_size) {
-            reader->buffer_size = *size + SCAN_PADDING + 1;
-            reader->buffer = memory_resize(reader->buffer, reader->buffer_size);
-        }
-        memset(reader->buffer + *size, 0, SCAN_PADDING + 1);
-        loaded = os_reader_read(file, 0, reader->buffer, *size);
+static char *buffer_for(ReportReader *reader, size_t size) {
+    if (size + SCAN_PADDING >= reader->buffer_size) {
+        reader->buffer_size = size + SCAN_PADDING + 1;
+        reader->buffer = memory_resize(reader->buffer, reader->buffer_size);
     }
-    os_reader_close(file);
-    return loaded;
+    memset(reader->buffer + size, 0, SCAN_PADDING + 1);
+    return reader->buffer;
 }
 
-static bool read_skimmed(ReportReader *reader, const char *path, Result *result) {
-    Text kept = {0};
+// For a file as gpuvet wrote it. It says nothing when it fails: read_in_full has the last word.
+static bool read_skimmed(ReportReader *reader, const char *path, Skim *skim, Result *result) {
+    OsReader *file = text_equal(path, "-") ? NULL : os_reader_open(path, NULL);
     Error ignored;
-    size_t size = 0;
-    bool read = load(reader, path, &size) && skim_result(reader->buffer, size, &kept) &&
-                result_parse(result, kept.data, kept.length, &ignored);
-    text_free(&kept);
-    if (!read)
+    bool read = file && os_reader_size(file) <= LARGEST_SKIMMED;
+    size_t size = read ? (size_t)os_reader_size(file) : 0;
+    read = read && os_reader_read(file, 0, buffer_for(reader, size), size) &&
+           skim_result(skim, reader->buffer, size) &&
+           result_parse(result, skim->kept.data, skim->kept.length, &ignored);
+    os_reader_close(file);
+    if (!read) {
         result_free(result);
+        skim_free(skim);
+    }
     return read;
+}
+
+// For a journal, or another encoding. Written out again, it gives its readings in the same way.
+static bool read_in_full(ReportReader *reader, const char *path, Skim *skim, Result *result, Error *error) {
+    if (!result_read(result, path, error))
+        return false;
+    Text text = {0};
+    json_t *checks = json_pack("{s:O}", "checks", json_object_get(result->document, "checks"));
+    json_add_line(&text, checks, false);
+    skim_result(skim, memcpy(buffer_for(reader, text.length), text.data, text.length), text.length);
+    json_decref(checks);
+    text_free(&text);
+    return true;
 }
 
 static Card card_of(Arena *arena, const Device *device, bool is_redacted) {
@@ -59,48 +69,27 @@ static Card card_of(Arena *arena, const Device *device, bool is_redacted) {
     };
 }
 
-static unsigned held_by(const json_t *metric) {
-    const json_t *reasons = json_object_get(metric, "throttled");
-    unsigned held = 0;
-    for (size_t i = 0; i < json_array_size(reasons); i++) {
-        const char *reason = json_string_value(json_array_get(reasons, i));
-        held |= text_equal(reason, "power_cap")        ? HELD_BY_POWER
-                : text_equal(reason, "thermal_cap")    ? HELD_BY_HEAT
-                : text_equal(reason, "hardware_brake") ? HELD_BY_BRAKE
-                                                       : 0;
-    }
-    return held;
+static const char *unit_of(Arena *arena, Span json) {
+    json_t *string = json_loadb(json.start, json.length, JSON_DECODE_ANY, NULL);
+    const char *unit = json_is_string(string) ? arena_copy(arena, json_string_value(string)) : "";
+    json_decref(string);
+    return unit;
 }
 
-static const json_t *metric_named(const json_t *metrics, const char *name) {
-    for (size_t i = 0; i < json_array_size(metrics); i++)
-        if (text_equal(json_get_text(json_array_get(metrics, i), "name"), name))
-            return json_array_get(metrics, i);
-    return NULL;
-}
-
-static void take_readings(ReportReader *reader, const Entry *entry, Card *card) {
-    for (size_t i = 0; i < GAUGE_COUNT; i++) {
-        const json_t *metric =
-            text_equal(entry->id, gauges[i].id) ? metric_named(entry->metrics, gauges[i].metric) : NULL;
-        if (!metric || !(json_get_number(metric, "value") > 0) || json_get_flag(metric, "shared"))
-            continue;
-        card->readings[i] = (Reading){json_get_number(metric, "value"), held_by(metric)};
-        if (!reader->units[i])
-            reader->units[i] = arena_copy(&reader->arena, json_get_text(metric, "unit"));
-    }
-}
-
-static void take_cards(ReportReader *reader, const Result *result, Report *report) {
+static void take_cards(ReportReader *reader, const Result *result, const Skim *skim, Report *report) {
     report->cards.items = arena_alloc(&reader->arena, result->devices.count * sizeof(Card));
     LIST_EACH (const Device, device, &result->devices) {
         Card *card = &report->cards.items[report->cards.count++];
         *card = card_of(&reader->arena, device, json_get_flag(result->document, "redacted"));
         if (json_get_int(device->properties, "busy_percent", 0) >= DEVICE_BUSY_PERCENT)
             continue;
-        LIST_EACH (const Entry, entry, &result->entries)
-            if (entry->device == device->index)
-                take_readings(reader, entry, card);
+        LIST_EACH (const Sighting, sighting, &skim->sightings) {
+            if (sighting->device != device->index)
+                continue;
+            card->readings[sighting->gauge] = sighting->reading;
+            if (!reader->units[sighting->gauge])
+                reader->units[sighting->gauge] = unit_of(&reader->arena, sighting->unit);
+        }
     }
 }
 
@@ -205,16 +194,20 @@ static void take_report(ReportReader *reader, const Result *result, Report *repo
         report->stack[component] =
             json_is_null(item) ? NULL : arena_copy(arena, json_get_text(item, "version"));
     }
-    take_cards(reader, result, report);
     take_problems(reader, result, report);
 }
 
 bool report_read(ReportReader *reader, const char *path, Report *report, Error *error) {
     Result result = {0};
     *report = (Report){.path = path};
-    bool read = read_skimmed(reader, path, &result) || result_read(&result, path, error);
-    if (read)
+    Skim skim = {0};
+    bool read =
+        read_skimmed(reader, path, &skim, &result) || read_in_full(reader, path, &skim, &result, error);
+    if (read) {
         take_report(reader, &result, report);
+        take_cards(reader, &result, &skim, report);
+    }
+    skim_free(&skim);
     result_free(&result);
     return read;
 }

@@ -5,18 +5,6 @@
 #include "fleet/gauge.h"
 #include "result/result.h"
 
-// Why a card may have been slow, as a set of bits.
-enum {
-    HELD_BY_POWER = 1,
-    HELD_BY_HEAT = 2,
-    HELD_BY_BRAKE = 4
-};
-
-typedef struct {
-    double value; // 0 when it was not measured, or another program shared the card
-    unsigned held;
-} Reading;
-
 // Text that is unknown is "", and a number 0.
 typedef struct {
     int index;

@@ -1,15 +1,13 @@
 #include "fleet/skim.h"
 
-#include "fleet/gauge.h"
-#include "fleet/scan.h"
-
+#include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 // What fleet/report.c reads.
 static const char *const PROPERTIES[] = {"sm_count",   "memory_bus_bits",     "power_limit_mw",
                                          "link_width", "link_generation_max", "busy_percent",
                                          NULL};
-static const char *const METRIC_KEYS[] = {"name", "unit", "value", "shared", "throttled", NULL};
 
 typedef struct {
     Span id, status, device, metrics;
@@ -32,12 +30,12 @@ static void add_key(Text *kept, Span key) {
     text_add(kept, ":");
 }
 
-static void keep_members(Scan *scan, const char *const *keys, Text *kept) {
+static void keep_properties(Scan *scan, Text *kept) {
     text_add(kept, "{");
     scan_enter(scan, '{');
     for (Span key; scan_next_member(scan, &key);) {
         Span value = scan_value(scan);
-        for (const char *const *wanted = keys; *wanted; wanted++) {
+        for (const char *const *wanted = PROPERTIES; *wanted; wanted++) {
             if (span_is(key, *wanted)) {
                 add_key(kept, key);
                 add_span(kept, value);
@@ -56,7 +54,7 @@ static void keep_devices(Scan *scan, Text *kept) {
         for (Span key; scan_next_member(scan, &key);) {
             add_key(kept, key);
             if (span_is(key, "properties"))
-                keep_members(scan, PROPERTIES, kept);
+                keep_properties(scan, kept);
             else
                 add_span(kept, scan_value(scan));
         }
@@ -86,75 +84,91 @@ static Outline outline_entry(Scan *scan) {
     return outline;
 }
 
+static bool is_small_number(Span span) {
+    return span.length > 0 && span.length < 8 && strspn(span.start, "0123456789") == span.length;
+}
+
 // Anything else goes to result_parse as it is, so that this file need not know what is valid.
 static bool is_plain_pass(const Outline *outline) {
     Span id = outline->id, device = outline->device;
     return !outline->is_odd && span_is(outline->status, "PASS") && id.length > 2 && id.start[0] == '"' &&
-           !has_escape(id) && device.length > 0 && device.length <= strlen("null") &&
-           (device.start[0] == 'n' || strspn(device.start, "0123456789") == device.length);
+           !has_escape(id) && (is_small_number(device) || (device.length && device.start[0] == 'n'));
 }
 
-static bool is_named(Scan metric, const char *name) {
-    scan_enter(&metric, '{');
-    for (Span key; scan_next_member(&metric, &key);) {
-        Span value = scan_value(&metric);
+static unsigned held_by(Span reasons) {
+    Scan scan = {reasons.start, false};
+    unsigned held = 0;
+    for (scan_enter(&scan, '['); scan_next_item(&scan);) {
+        Span reason = scan_value(&scan);
+        held |= span_is(reason, "power_cap")        ? HELD_BY_POWER
+                : span_is(reason, "thermal_cap")    ? HELD_BY_HEAT
+                : span_is(reason, "hardware_brake") ? HELD_BY_BRAKE
+                                                    : 0;
+    }
+    return held;
+}
+
+// Steps over one metric, and gives its name.
+static Span read_metric(Scan *scan, Sighting *sighting) {
+    Span name = {"", 0};
+    bool is_shared = false;
+    sighting->reading = (Reading){0};
+    sighting->unit = name;
+    scan_enter(scan, '{');
+    for (Span key; scan_next_member(scan, &key);) {
+        Span value = scan_value(scan);
         if (span_is(key, "name"))
-            return span_is(value, name);
+            name = value;
+        else if (span_is(key, "unit"))
+            sighting->unit = value;
+        else if (span_is(key, "value"))
+            sighting->reading.value = strtod(value.start, NULL);
+        else if (span_is(key, "throttled"))
+            sighting->reading.held = held_by(value);
+        else if (span_is(key, "shared"))
+            is_shared = value.start[0] == 't';
     }
-    return false;
+    sighting->reading.value = is_shared ? 0 : sighting->reading.value;
+    return name;
 }
 
-static void keep_metric(Span metrics, const char *name, Text *kept) {
-    Scan scan = {metrics.start, false};
-    for (scan_enter(&scan, '['); scan_next_item(&scan); scan_value(&scan)) {
-        if (is_named(scan, name)) {
-            add_comma_if_due(kept);
-            keep_members(&scan, METRIC_KEYS, kept);
-            return;
-        }
+static void sight(Skim *skim, const Outline *outline, size_t gauge) {
+    Scan scan = {outline->metrics.start, false};
+    Sighting sighting = {.device = (int)strtol(outline->device.start, NULL, 10), .gauge = gauge};
+    for (scan_enter(&scan, '['); scan_next_item(&scan);) {
+        if (!span_is(read_metric(&scan, &sighting), gauges[gauge].metric))
+            continue;
+        if (sighting.reading.value > 0 && isfinite(sighting.reading.value))
+            *LIST_ADD(&skim->arena, &skim->sightings) = sighting;
+        return;
     }
 }
 
-static const Gauge *first_gauge(Span id) {
-    for (const Gauge *gauge = gauges; gauge < gauges + GAUGE_COUNT; gauge++)
-        if (span_is(id, gauge->id))
-            return gauge;
-    return NULL;
-}
-
-static void keep_pass(const Outline *outline, const Gauge *gauge, Text *kept) {
-    add_comma_if_due(kept);
-    text_add(kept, "{\"status\":\"PASS\",\"id\":");
-    add_span(kept, outline->id);
-    text_add(kept, ",\"device\":");
-    add_span(kept, outline->device);
-    text_add(kept, ",\"metrics\":[");
-    for (; gauge && gauge < gauges + GAUGE_COUNT && span_is(outline->id, gauge->id); gauge++)
-        keep_metric(outline->metrics, gauge->metric, kept);
-    text_add(kept, "]}");
-}
-
-static void keep_checks(Scan *scan, Text *kept) {
+static void keep_checks(Scan *scan, Skim *skim) {
     // A verdict needs one pass to have been earned, and learns nothing from a second.
     bool has_pass = false;
-    text_add(kept, "[");
+    text_add(&skim->kept, "[");
     for (scan_enter(scan, '['); scan_next_item(scan);) {
         const char *start = scan->at;
         Outline outline = outline_entry(scan);
-        const Gauge *gauge = first_gauge(outline.id);
-        if (scan->at && !is_plain_pass(&outline)) {
-            add_comma_if_due(kept);
-            text_add_n(kept, start, (size_t)(scan->at - start));
-        } else if (scan->at && (gauge || !has_pass)) {
-            keep_pass(&outline, gauge, kept);
-            has_pass = true;
+        if (!scan->at)
+            return;
+        if (!has_pass || !is_plain_pass(&outline)) {
+            add_comma_if_due(&skim->kept);
+            text_add_n(&skim->kept, start, (size_t)(scan->at - start));
+            has_pass |= is_plain_pass(&outline);
         }
+        bool is_on_gpu = is_small_number(outline.device);
+        for (size_t gauge = 0; is_on_gpu && gauge < GAUGE_COUNT; gauge++)
+            if (span_is(outline.id, gauges[gauge].id))
+                sight(skim, &outline, gauge);
     }
-    text_add(kept, "]");
+    text_add(&skim->kept, "]");
 }
 
-bool skim_result(const char *json, size_t size, Text *kept) {
+bool skim_result(Skim *skim, const char *json, size_t size) {
     Scan scan = {json, false};
+    Text *kept = &skim->kept;
     text_add(kept, "{");
     scan_enter(&scan, '{');
     for (Span key; scan_next_member(&scan, &key);) {
@@ -164,7 +178,7 @@ bool skim_result(const char *json, size_t size, Text *kept) {
         }
         add_key(kept, key);
         if (span_is(key, "checks"))
-            keep_checks(&scan, kept);
+            keep_checks(&scan, skim);
         else if (span_is(key, "devices"))
             keep_devices(&scan, kept);
         else
@@ -172,4 +186,10 @@ bool skim_result(const char *json, size_t size, Text *kept) {
     }
     text_add(kept, "}");
     return !scan_peek(&scan) && scan.at == json + size;
+}
+
+void skim_free(Skim *skim) {
+    text_free(&skim->kept);
+    arena_free(&skim->arena);
+    *skim = (Skim){0};
 }

@@ -1,9 +1,26 @@
-// Cuts a saved result down to what a fleet needs, before jansson sees it. A benchmark of eight GPUs takes
-// about a megabyte, nearly all of it samples, and jansson would spend 30 ms on each.
+// Takes from a saved result what a fleet needs, so that jansson sees only a little of it. A benchmark of
+// eight GPUs takes about a megabyte, nearly all of it samples.
 #pragma once
 
+#include "base/arena.h"
 #include "base/text.h"
+#include "fleet/gauge.h"
+#include "fleet/scan.h"
 
-// Appends a result with the same verdict, devices, gauges and entries that did not pass. `json` is followed
-// by SCAN_PADDING zeros. False for whatever is not whole JSON in ASCII: result_read then has the last word.
-bool skim_result(const char *json, size_t size, Text *kept);
+typedef struct {
+    int device;
+    size_t gauge;
+    Reading reading;
+    Span unit;
+} Sighting;
+
+// Start from a zeroed Skim.
+typedef struct {
+    Text kept; // a result with the same verdict, devices and entries that did not pass
+    LIST_OF(Sighting) sightings;
+    Arena arena;
+} Skim;
+
+// `json` is followed by SCAN_PADDING zeros. False for whatever is not whole JSON in ASCII.
+bool skim_result(Skim *skim, const char *json, size_t size);
+void skim_free(Skim *skim);

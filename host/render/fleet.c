@@ -10,7 +10,8 @@
 
 enum {
     WIDEST_CELL = 32, // in a terminal; a longer list of nodes gets a line of its own
-    MOST_FINDINGS_IN_A_ROW = 3
+    MOST_FINDINGS_IN_A_ROW = 3,
+    MOST_UNFOLDED = 24
 };
 
 // The worst first.
@@ -123,7 +124,7 @@ FleetRows fleet_rows(Page *page, const Result *result, bool folded) {
     qsort(rows.items, count, sizeof(FleetRow), alike_together);
     for (size_t i = 0; i < count; i++) {
         const char *name = rows.items[i].cells[FLEET_NODES];
-        if (!folded || rows.count == 0 || compare_cells(&rows.items[rows.count - 1], &rows.items[i]) != 0)
+        if (!folded || count <= MOST_UNFOLDED || rows.count == 0 || compare_cells(&rows.items[rows.count - 1], &rows.items[i]) != 0)
             rows.items[rows.count++] = rows.items[i];
         *LIST_ADD(&page->arena, &rows.items[rows.count - 1].names) = name;
     }

@@ -25,7 +25,7 @@ typedef struct {
 
 typedef LIST_OF(FleetRow) FleetRows;
 
-// The worst come first. With `folded`, nodes that read alike share a row.
+// The worst come first. With `folded`, the nodes of a large fleet share a row where they read alike.
 FleetRows fleet_rows(Page *page, const Result *result, bool folded);
 // A list under the result's "fleet".
 const json_t *fleet_list(const Result *result, const char *key);

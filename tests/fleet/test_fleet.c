@@ -17,11 +17,11 @@ static Run assert_states(int exit_code, const char *states) {
 }
 
 Test(fleet, healthy_nodes_share_one_row) {
-    made_nodes(12);
-    Run run = run_fleet("--nodes", "gpu[1-12]", "--strict");
+    made_nodes(30);
+    Run run = run_fleet("--nodes", "gpu[1-30]", "--strict");
     assert_exit(run, 0);
-    assert_contains(run.out, "PASS   gpu[1-12]  2 x Model A  580.65.06  12.8.90  9.10.2  bench\n");
-    assert_contains(run.out, "PASS: 12 of 12 nodes passed. Runs from 2026-01-02T00:00:00Z.\n");
+    assert_contains(run.out, "PASS   gpu[1-30]  2 x Model A  580.65.06  12.8.90  9.10.2  bench\n");
+    assert_contains(run.out, "PASS: 30 of 30 nodes passed. Runs from 2026-01-02T00:00:00Z.\n");
     assert_lacks(run.out, "SKIP");
     assert_contains(run_fleet("-v").out, "PASS   gpu9 ");
 }

@@ -53,10 +53,11 @@ static Verdict verdict_of(const char *json, size_t size) {
 
 static Verdict skimmed_verdict_of(const char *json, size_t size) {
     Arena arena = {0};
-    Text kept = {0};
+    Skim skim = {0};
     char *padded = memcpy(arena_alloc(&arena, size + SCAN_PADDING + 1), json, size);
-    Verdict verdict = skim_result(padded, size, &kept) ? verdict_of(kept.data, kept.length) : VERDICT_COUNT;
-    text_free(&kept);
+    Verdict verdict =
+        skim_result(&skim, padded, size) ? verdict_of(skim.kept.data, skim.kept.length) : VERDICT_COUNT;
+    skim_free(&skim);
     arena_free(&arena);
     return verdict;
 }
