@@ -19,11 +19,11 @@ enum {
 typedef struct {
     const char *title;
     int runs, cards, machines; // of one side; cards of one machine
-    double between, within;    // standard deviations: of a run, and of a sample about its run
-    double correlation;        // between the figures of one run
     bool heavy_tails;          // Student's t with 3 degrees of freedom, at the same standard deviation
     bool uneven;               // one figure in ten has six times the noise between runs
     bool spread;               // the figures have from a third of that noise to three times it
+    double between, within;    // standard deviations: of a run, and of a sample about its run
+    double correlation;        // between the figures of one run
     double drift;              // a standard deviation that all runs of one side share, as on another day
     double slowdown;           // of one figure of one card
     double target;             // of alarms at most, or of slowdowns found at least; 0 for none

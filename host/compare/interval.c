@@ -69,8 +69,8 @@ static double by_measuring(Standard *standard, bool shared, Noise measured) {
     double exact = quantile(standard, shared, measured.freedom) * own;
     if (measured.freedom < AMPLE_FREEDOM || own > LIKE_THE_OTHERS * typical)
         return exact;
-    // A noise that the other figures confirm is better known. They are correlated, so they count only once.
-    return fmin(exact, quantile(standard, shared, 2 * measured.freedom) * fmax(own, typical));
+    // A noise that the other figures confirm is better known. They are correlated, so they add little.
+    return fmin(exact, quantile(standard, shared, 3 * measured.freedom / 2) * fmax(own, typical));
 }
 
 // Runs that scatter more than was assumed widen this too.

@@ -153,8 +153,8 @@ static void report_cards(Comparison *comparison, size_t side) {
         if (!match->is_card)
             continue;
         if (!own && match->on[0])
-            strings_add(arena, &gone, card_title(comparison, first));
-        else if (own == first)
+            strings_add(arena, &gone, card_title(comparison, match->on[0]));
+        else if (own && own == first)
             strings_add(arena, &added, card_title(comparison, own));
         else if (own && match->by_place && is_other_card(first, own))
             strings_add(

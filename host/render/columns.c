@@ -47,6 +47,8 @@ static void add_cell(Page *page, const Column *column, Tone tone, const char *te
 
 void render_table(Page *page, const Table *table) {
     size_t count = table->titles.count;
+    if (count == 0)
+        return;
     const Column *columns = measure(page, table);
     for (size_t i = 0; i < count; i++)
         add_cell(page, &columns[i], TONE_FAINT, table->titles.items[i]);
