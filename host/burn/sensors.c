@@ -48,6 +48,10 @@ static bool read_headroom(const Nvml *nvml, nvmlDevice_t card, int *headroom) {
     return left > -HOTTEST && left < HOTTEST;
 }
 
+bool sensors_is_temperature(double celsius) {
+    return celsius > 0 && celsius <= HOTTEST;
+}
+
 static void read_temperature(const Nvml *nvml, nvmlDevice_t card, json_t *reading) {
     unsigned celsius = 0, limit = 0;
     int headroom = 0;
@@ -56,7 +60,7 @@ static void read_temperature(const Nvml *nvml, nvmlDevice_t card, json_t *readin
                               : NVML_ERROR_NOT_SUPPORTED;
     if (status == NVML_ERROR_GPU_IS_LOST)
         json_object_set_new(reading, "lost", json_true());
-    if (status != NVML_SUCCESS || celsius == 0 || celsius > HOTTEST)
+    if (status != NVML_SUCCESS || !sensors_is_temperature(celsius))
         return;
     json_set_number(reading, "temperature_c", celsius, 1);
     if (read_headroom(nvml, card, &headroom) && (int)celsius + headroom >= LOWEST_LIMIT)
@@ -102,16 +106,20 @@ static void read_counters(const Nvml *nvml, nvmlDevice_t card, json_t *reading) 
                                          pending != 0, "rows_failed", failed != 0));
 }
 
-static void read_xids(const Sensors *sensors, const Nvml *nvml, json_t *readings) {
-    nvmlEventData_t event;
-    for (int count = 0; sensors->events && count < MOST_EVENTS_AT_ONCE &&
-                        nvml->nvmlEventSetWait_v2(sensors->events, &event, 0) == NVML_SUCCESS;
-         count++)
+// False if the events could not be asked for.
+static bool read_xids(const Sensors *sensors, const Nvml *nvml, json_t *readings) {
+    for (int count = 0; sensors->events && count < MOST_EVENTS_AT_ONCE; count++) {
+        nvmlEventData_t event;
+        nvmlReturn_t status = nvml->nvmlEventSetWait_v2(sensors->events, &event, 0);
+        if (status != NVML_SUCCESS)
+            return status == NVML_ERROR_TIMEOUT || count > 0;
         for (size_t i = 0; i < sensors->cards.count; i++)
             if (sensors->cards.items[i].handle == event.device &&
                 event.eventType == nvmlEventTypeXidCriticalError)
                 json_array_append_new(json_object_get(json_array_get(readings, i), "xids"),
                                       json_integer((json_int_t)event.eventData));
+    }
+    return true;
 }
 
 json_t *sensors_read(Sensors *sensors, NvStack *nv, const json_t *devices) {
@@ -129,7 +137,10 @@ json_t *sensors_read(Sensors *sensors, NvStack *nv, const json_t *devices) {
             json_object_set_new(reading, "xids", json_array());
         json_array_append_new(readings, reading);
     }
-    read_xids(sensors, &nv->nvml, readings);
+    // An empty list would say that there were none.
+    if (!read_xids(sensors, &nv->nvml, readings))
+        for (size_t i = 0; i < json_array_size(readings); i++)
+            json_object_del(json_array_get(readings, i), "xids");
     return readings;
 }
 

@@ -22,3 +22,5 @@ typedef struct {
 //   xids                 those since the last reading
 json_t *sensors_read(Sensors *sensors, NvStack *nv, const json_t *devices);
 void sensors_close(Sensors *sensors, const NvStack *nv);
+// False for NaN, and for a figure that can only be a sensor's glitch.
+bool sensors_is_temperature(double celsius);

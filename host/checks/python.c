@@ -166,6 +166,8 @@ static bool verify_ending(const Trial *trial) {
     const ProgramRun *program = &trial->program;
     if (!program->exit.succeeded && (program->exit.killed || lacks_memory(trial)))
         return gpu_give_up(trial->run->gpu, about_trial(trial, message_of("python.no_memory")));
+    if (!program->exit.succeeded && !sample_had_room(trial->run, program->output))
+        return false;
     if (!answered(trial, "version"))
         return fail(trial, message_of("python.import_failed"));
     if (text_equal(answered(trial, "gpu"), "no"))

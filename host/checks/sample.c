@@ -9,6 +9,7 @@
 #include <string.h>
 
 enum {
+    LEAST_ROOM = 8 * MIB, // that nvcc needs for a sample, and some to spare
     LINES_QUOTED = 6
 };
 
@@ -30,6 +31,20 @@ bool sample_write_bytes(CheckRun *run, const char *name, const char *content, si
     if (!run->job->folder)
         return gpu_give_up(run->gpu, message_of("sample.no_folder"));
     return os_file_replace(path_join(run->arena, run->job->folder, name), content, size, &error) ||
+           gpu_give_up(run->gpu,
+                       message_with("sample.unwritable", "folder=%s error=%s", run->job->folder, error.text));
+}
+
+bool sample_had_room(CheckRun *run, const char *output) {
+    static const char *const complaints[] = {"No space left", "not enough space", "quota exceeded",
+                                             "File too large"};
+    Error error = {"the disk is full"};
+    bool had_room = true;
+    for (size_t i = 0; i < COUNT_OF(complaints); i++)
+        had_room &= !text_contains(output, complaints[i]);
+    // A program may complain in another language, or only of a file that was cut short.
+    const char *trial = path_join(run->arena, run->job->folder, "room");
+    return (had_room && os_file_replace(trial, arena_alloc(run->arena, LEAST_ROOM), LEAST_ROOM, &error)) ||
            gpu_give_up(run->gpu,
                        message_with("sample.unwritable", "folder=%s error=%s", run->job->folder, error.text));
 }
@@ -79,9 +94,8 @@ bool sample_build(CheckRun *run, const char *source, const char *program, const 
         return gpu_fail(run->gpu, message_with("sample.no_start", "program=%s error=%s", nvcc, error.text));
     if (compiler.exit.succeeded && os_file_info(program_path(run, program)).size > 0)
         return true;
-    if (text_contains(compiler.output, "No space left") || text_contains(compiler.output, "not enough space"))
-        return gpu_give_up(run->gpu, message_with("sample.unwritable", "folder=%s error=%s", run->job->folder,
-                                                  "the disk is full"));
+    if (!sample_had_room(run, compiler.output))
+        return false;
     return gpu_fail(
         run->gpu,
         message_with(sample_is_for_windows() ? "sample.build_failed_on_windows" : "sample.build_failed",

@@ -9,6 +9,8 @@ bool sample_is_for_windows(void);
 // Each writes a file into that folder.
 bool sample_write(CheckRun *run, const char *name, const char *content);
 bool sample_write_bytes(CheckRun *run, const char *name, const char *content, size_t size);
+// For a program that failed there and printed `output`. Gives up if the disk may have been the cause.
+bool sample_had_room(CheckRun *run, const char *output);
 // Gives what nvcc printed, or NULL when it failed.
 const char *sample_ask_nvcc(CheckRun *run, const char *option);
 // Builds the embedded `source` into `program`.

@@ -12,9 +12,11 @@ static bool same_address(const char *a, const char *b) {
 // false PASS, so it is not taken on trust.
 static bool is_same_gpu(Gpu *gpu) {
     char by_driver[32] = "", by_runtime[32] = "";
-    if (gpu->nv->driver.cuDeviceGetPCIBusId(by_driver, sizeof by_driver - 1, gpu->device) != CUDA_SUCCESS)
+    CUresult status = gpu->nv->driver.cuDeviceGetPCIBusId(by_driver, sizeof by_driver - 1, gpu->device);
+    if (status == CUDA_ERROR_NOT_SUPPORTED)
         return true;
-    return RUNTIME_CALL(gpu, cudaDeviceGetPCIBusId, by_runtime, sizeof by_runtime - 1, gpu->index) &&
+    return gpu_called(gpu, COMPONENT_DRIVER, "cuDeviceGetPCIBusId", (int)status) &&
+           RUNTIME_CALL(gpu, cudaDeviceGetPCIBusId, by_runtime, sizeof by_runtime - 1, gpu->index) &&
            (same_address(by_driver, by_runtime) ||
             gpu_fail(gpu, message_with("runtime.other_gpu", "driver=%s runtime=%s", by_driver, by_runtime)));
 }

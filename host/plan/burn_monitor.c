@@ -12,7 +12,8 @@
 static const double LONGEST_INTERVAL = 1, SHORTEST_INTERVAL = 0.02, FEWEST_READINGS = 40;
 static const double LONGEST_GAP = 15;
 enum {
-    MOST_RESTARTS = 3
+    MOST_RESTARTS = 3,
+    MOST_MISSED_TEMPERATURES = 2
 };
 
 static Worker *monitor_of(const Round *round) {
@@ -68,6 +69,25 @@ static void add_sample(const Round *round, const BurnLane *lane, const json_t *r
     result_apply(trial->result, EVENT_SAMPLE, sample, NULL);
 }
 
+// Readings that stop half way are not the same as none: whatever stopped them goes unseen.
+static void record_gap(Round *round, int device, Message why) {
+    trial_skip(round->trial, "burn.health.monitor", device, why, true);
+    trial_announce(round->trial, entry_new("burn.health.monitor", STATUS_SKIP, device, &why));
+}
+
+// NVML may live on and answer only with errors. A card that has ever told its temperature must go on doing
+// so.
+static void expect_temperature(Round *round, BurnLane *lane, const json_t *reading) {
+    bool has_told = !isnan(lane->health.peak_c) ||
+                    sensors_is_temperature(json_get_number(lane->device->properties, "temperature_c"));
+    bool is_missed = has_told && !json_object_get(reading, "temperature_c") && !lane->health.is_lost;
+    lane->missed_temperatures = is_missed ? lane->missed_temperatures + 1 : 0;
+    if (lane->missed_temperatures <= MOST_MISSED_TEMPERATURES || lane->was_unwatched)
+        return;
+    lane->was_unwatched = true;
+    record_gap(round, lane->device->index, message_of("health.temperature_lost"));
+}
+
 // `readings` is NULL when there are none.
 static void take_samples(Round *round, const json_t *readings) {
     for (size_t i = 0; i < round->count; i++) {
@@ -75,6 +95,8 @@ static void take_samples(Round *round, const json_t *readings) {
         const json_t *reading = json_array_get(readings, i);
         bool at_full_load = lane->step && text_equal(json_get_text(lane->progress, "activity"), ACTIVITY_HOT);
         health_add(&lane->health, reading, os_seconds() - round->began, at_full_load);
+        if (reading && !lane->has_ended)
+            expect_temperature(round, lane, reading);
         add_sample(round, lane, reading);
         record_health(round, lane, false);
     }
@@ -90,15 +112,10 @@ static void ask(Round *round) {
     round->asked_at = os_seconds();
 }
 
-// Readings that stop half way are not the same as none: whatever stopped them goes unseen.
-static void record_gap(Round *round, Message why) {
-    trial_skip(round->trial, "burn.health.monitor", NO_DEVICE, why, true);
-    trial_announce(round->trial, entry_new("burn.health.monitor", STATUS_SKIP, NO_DEVICE, &why));
-}
-
 // The cards must stay guarded, so it is started again. If it keeps failing, a --max-temp cannot be kept.
 static void lose_monitor(Round *round) {
-    record_gap(round, message_with("health.monitor_lost", "fate=%s", worker_fate(monitor_of(round))));
+    record_gap(round, NO_DEVICE,
+               message_with("health.monitor_lost", "fate=%s", worker_fate(monitor_of(round))));
     workers_kill(&round->workers[round->count], 1);
     if (++round->monitors_lost <= MOST_RESTARTS)
         round->workers[round->count] = crew_start(&round->trial->crew, NO_DEVICE, 0);
@@ -146,7 +163,8 @@ double monitor_poll(Round *round) {
     if (now < round->next_sample)
         return round->next_sample - now;
     if (round->next_sample > 0 && now - round->next_sample > LONGEST_GAP)
-        record_gap(round, message_with("health.unwatched", "seconds=%.0f", now - round->next_sample));
+        record_gap(round, NO_DEVICE,
+                   message_with("health.unwatched", "seconds=%.0f", now - round->next_sample));
     double interval =
         fmin(LONGEST_INTERVAL, fmax(SHORTEST_INTERVAL, round->trial->options->seconds / FEWEST_READINGS));
     round->next_sample = fmax(round->next_sample + interval, now + interval / 2);

@@ -213,7 +213,8 @@ static void stop_if_due(Round *round, BurnLane *lane) {
         lane->why_stopped = message_with("burn.ended_by", "cause=%s", "burn.health.xid");
     else if (!isnan(lane->health.stopped_at))
         lane->why_stopped = message_with("burn.ended_by", "cause=%s", "burn.health.temperature");
-    else if (trial->options->max_temp > 0 && round->monitors_lost && !round->workers[round->count])
+    else if (trial->options->max_temp > 0 &&
+             (lane->was_unwatched || (round->monitors_lost && !round->workers[round->count])))
         lane->why_stopped = message_with("burn.ended_by", "cause=%s", "burn.health.monitor");
     else if (trial->options->stop_on_error && trial->has_error)
         lane->why_stopped = message_of("burn.stopped_on_error");

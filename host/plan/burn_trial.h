@@ -37,6 +37,8 @@ typedef struct {
     json_t *progress; // the last of this visit
     double earlier_errors;
     Health health;
+    int missed_temperatures; // in a row
+    bool was_unwatched;      // too many were missed
 } BurnLane;
 
 typedef struct {

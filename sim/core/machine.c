@@ -118,6 +118,13 @@ size_t sim_memory_bytes(void) {
     return bytes;
 }
 
+size_t sim_memory_left(void) {
+    static size_t bytes;
+    if (!bytes)
+        bytes = number_from("GPUVET_SIM_FREE_MIB", 1, SIM_MEMORY_BYTES >> 20, SIM_MEMORY_BYTES >> 20) << 20;
+    return bytes;
+}
+
 uint64_t sim_onset(void) {
     return number_from("GPUVET_SIM_ONSET", 0, UINT64_MAX, 0);
 }

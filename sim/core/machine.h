@@ -51,6 +51,8 @@ const SimGpu *sim_gpu(int gpu);
 SimUuid sim_gpu_uuid(int gpu);
 // Of each GPU. GPUVET_SIM_MEMORY_MIB makes it less.
 size_t sim_memory_bytes(void);
+// What other programs leave of it, at most. GPUVET_SIM_FREE_MIB makes it less.
+size_t sim_memory_left(void);
 // As faults leave them. The rate is in bytes a second.
 double sim_core_hertz(int gpu);
 double sim_memory_hertz(int gpu);

@@ -71,7 +71,8 @@ static void close_allocation(SimAllocation *allocation) {
 }
 
 size_t sim_memory_usable(void) {
-    return sim_memory_bytes() / 16 * 15;
+    size_t most = sim_memory_bytes() / 16 * 15;
+    return most < sim_memory_left() ? most : sim_memory_left();
 }
 
 unsigned char *sim_memory_cells(int gpu, size_t physical, size_t size) {

@@ -12,7 +12,9 @@
 static volatile sig_atomic_t interrupted;
 
 void os_console_prepare(void) {
+    // A closed pipe, or a limit on a file's size, is then an error of that write and no more.
     signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
 }
 
 bool os_is_terminal(FILE *stream) {

@@ -13,8 +13,8 @@
 #include <sys/statvfs.h>
 #include <unistd.h>
 
-// Closes the descriptor.
-static bool write_all(int descriptor, const char *data, size_t size, Error *error) {
+// Gives the errno, or 0.
+static int write_and_sync(int descriptor, const char *data, size_t size) {
     int failure = descriptor < 0 ? errno : 0;
     for (size_t done = 0; !failure && done < size;) {
         ssize_t length = write(descriptor, data + done, size - done);
@@ -25,6 +25,12 @@ static bool write_all(int descriptor, const char *data, size_t size, Error *erro
     }
     if (!failure && fsync(descriptor) != 0 && errno != EINVAL && errno != EROFS)
         failure = errno;
+    return failure;
+}
+
+// Closes the descriptor.
+static bool write_all(int descriptor, const char *data, size_t size, Error *error) {
+    int failure = write_and_sync(descriptor, data, size);
     if (descriptor >= 0 && close(descriptor) != 0 && !failure)
         failure = errno;
     return !failure || error_set(error, "%s", strerror(failure));
@@ -39,21 +45,48 @@ static mode_t mode_for(const char *path) {
     return 0666 & ~mask;
 }
 
+// A file that gets its name only once it is whole leaves nothing behind if we are killed. Not every file
+// system has those. Gives that name, or NULL after any failure.
+static char *write_unnamed(Arena *arena, const char *target, const void *data, size_t size, bool gets_name) {
+    const char *folder = path_parent(arena, target);
+    char *draft = path_join(arena, folder, arena_format(arena, ".gpuvet-%d", (int)getpid()));
+    int descriptor = open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0600);
+    if (descriptor < 0)
+        return NULL;
+    fchmod(descriptor, mode_for(target));
+    const char *handle = arena_format(arena, "/proc/self/fd/%d", descriptor);
+    bool written = write_and_sync(descriptor, data, size) == 0 &&
+                   (!gets_name || linkat(AT_FDCWD, handle, AT_FDCWD, draft, AT_SYMLINK_FOLLOW) == 0);
+    close(descriptor);
+    return written ? draft : NULL;
+}
+
+static char *write_named(Arena *arena, const char *target, const void *data, size_t size, bool keeps,
+                         Error *error) {
+    char *draft = path_join(arena, path_parent(arena, target), ".gpuvet-XXXXXX");
+    int descriptor = mkostemp(draft, O_CLOEXEC);
+    if (descriptor >= 0)
+        fchmod(descriptor, mode_for(target));
+    bool written = write_all(descriptor, data, size, error);
+    if (descriptor >= 0 && !(written && keeps))
+        unlink(draft);
+    return written ? draft : NULL;
+}
+
 // Writes a draft beside the file, and moves it into place when `commit` is set.
 static bool write_draft(const char *path, const void *data, size_t size, bool commit, Error *error) {
     Arena arena = {0};
     const char *target = os_real_path(&arena, path);
     if (!target)
         target = path;
-    char *draft = path_join(&arena, path_parent(&arena, target), ".gpuvet-XXXXXX");
-    int descriptor = mkostemp(draft, O_CLOEXEC);
-    if (descriptor >= 0)
-        fchmod(descriptor, mode_for(target));
-    bool written = write_all(descriptor, data, size, error);
-    if (written && commit && rename(draft, target) != 0)
+    const char *draft = write_unnamed(&arena, target, data, size, commit);
+    if (!draft)
+        draft = write_named(&arena, target, data, size, commit, error);
+    bool written = draft != NULL;
+    if (written && commit && rename(draft, target) != 0) {
         written = error_set(error, "%s", strerror(errno));
-    if (descriptor >= 0 && !(written && commit))
         unlink(draft);
+    }
     arena_free(&arena);
     return written;
 }

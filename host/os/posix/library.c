@@ -2,9 +2,11 @@
 
 #include <dlfcn.h>
 #include <link.h>
+#include <locale.h>
 #include <string.h>
 
 void os_library_prepare(void) {
+    uselocale(newlocale(LC_ALL_MASK, "C", (locale_t)0));
 }
 
 OsLibrary *os_library_open(const char *path, Error *error) {
