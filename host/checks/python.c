@@ -100,6 +100,15 @@ static const char *card_name(const CheckRun *run) {
     return index < visible.count ? visible.items[index] : arena_format(run->arena, "%zu", index);
 }
 
+// On Windows a conda environment finds its DLLs only through the PATH that activating it sets.
+static void activate_conda(const CheckRun *run, Environment *environment) {
+    Arena *arena = run->arena;
+    const char *folder = path_join(arena, path_parent(arena, run->job->python), "Library/bin");
+    const char *path = environment_get(environment, "PATH");
+    if (sample_is_for_windows() && os_file_info(folder).kind == OS_FOLDER)
+        environment_set(arena, environment, "PATH", arena_format(arena, "%s;%s", folder, path ? path : ""));
+}
+
 static Environment environment_for(const CheckRun *run) {
     static const char *const settings[][2] = {{"NVIDIA_TF32_OVERRIDE", "0"},
                                               {"PYTHONIOENCODING", "utf-8"},
@@ -109,6 +118,7 @@ static Environment environment_for(const CheckRun *run) {
     for (size_t i = 0; i < COUNT_OF(settings); i++)
         environment_set(run->arena, &environment, settings[i][0], settings[i][1]);
     environment_set(run->arena, &environment, "CUDA_VISIBLE_DEVICES", card_name(run));
+    activate_conda(run, &environment);
     return environment;
 }
 
@@ -169,7 +179,8 @@ static bool verify_ending(const Trial *trial) {
     if (!program->exit.succeeded && !sample_had_room(trial->run, program->output))
         return false;
     if (!answered(trial, "version"))
-        return fail(trial, message_of("python.import_failed"));
+        return fail(trial, sample_is_for_windows() ? message_of("python.import_failed_on_windows")
+                                                   : message_of("python.import_failed"));
     if (text_equal(answered(trial, "gpu"), "no"))
         return fail(trial, message_of("python.no_gpu"));
     return (program->exit.succeeded && answered(trial, "convolution")) ||

@@ -46,11 +46,12 @@ const char *driver_card_title(const DriverCase *driver, const PciCard *card) {
     CardFacts facts = {0};
     if (text_starts_with(card->description, "NVIDIA "))
         return card->description;
+    const char *place = *card->address ? arena_format(driver->arena, " (%s)", card->address) : "";
     if (facts_card_by_pci_id(card->id, &facts) && facts.name)
-        return arena_format(driver->arena, "%s (%s)", facts.name, card->address);
+        return arena_format(driver->arena, "%s%s", facts.name, place);
     const char *architecture = facts_architecture(facts.capability);
-    return arena_format(driver->arena, "%s GPU 10de:%04x (%s)", architecture ? architecture : "NVIDIA",
-                        card->id, card->address);
+    return arena_format(driver->arena, "%s GPU 10de:%04x%s", architecture ? architecture : "NVIDIA", card->id,
+                        place);
 }
 
 bool driver_card_is_passed_through(const PciCard *card) {

@@ -1,6 +1,9 @@
 // Python's frameworks, each with at most one finding: its deepest fault.
 #include "doctor/framework.h"
 
+#include "facts/framework.h"
+#include "words/quote.h"
+
 bool framework_has_check(const Framework *framework) {
     return framework->kind == PY_TORCH || framework->kind == PY_TENSORFLOW || framework->kind == PY_JAX;
 }
@@ -51,6 +54,17 @@ static const char *not_run_in(const Diagnosis *diagnosis, const Framework *frame
     return !inventory->request.python && framework_has_check(framework) ? inventory->python.program : "";
 }
 
+bool framework_python_is_meant(const Diagnosis *diagnosis) {
+    return diagnosis->inventory->python.is_active || inventory_platform(diagnosis->inventory)->is_windows;
+}
+
+const char *framework_quote(const Diagnosis *diagnosis, const char *word) {
+    const Inventory *inventory = diagnosis->inventory;
+    return inventory_platform(inventory)->is_windows
+               ? quote_windows(diagnosis->arena, inventory->request.windows_shell, word)
+               : quote_posix(diagnosis->arena, word);
+}
+
 void framework_report(Diagnosis *diagnosis, const Framework *framework, int device, const char *id,
                       Status status, Message message) {
     const Python *python = &diagnosis->inventory->python;
@@ -61,7 +75,8 @@ void framework_report(Diagnosis *diagnosis, const Framework *framework, int devi
     message_add(&message, "prefix", python->prefix);
     message_add(&message, "not_run", not_run_in(diagnosis, framework));
     diagnosis_add_on(diagnosis, device, id,
-                     status == STATUS_FAIL && !python->is_active ? STATUS_WARN : status, 0, message);
+                     status == STATUS_FAIL && !framework_python_is_meant(diagnosis) ? STATUS_WARN : status, 0,
+                     message);
 }
 
 void framework_supersede(Diagnosis *diagnosis, const char *id) {
@@ -202,16 +217,28 @@ static void note_cpu_only(Diagnosis *diagnosis, const Framework *framework) {
         message_with("python.cpu_aside", "needed_by=%s", framework->needed_by ? framework->needed_by : ""));
 }
 
+// JAX never had one, and TensorFlow gave its up. A release after the tables is taken to be like their last.
+static bool has_no_windows_build(const Framework *framework) {
+    FrameworkBuild row;
+    bool has_none = framework->kind == PY_JAX;
+    for (size_t i = 0; facts_framework_build_at(framework->name, i, &row); i++)
+        if (version_compare(framework->version, row.first) >= 0)
+            has_none = !row.windows;
+    return has_none;
+}
+
 // It works, and may be meant. Only --python says that this framework should use the GPU.
 static void judge_cpu_only(Diagnosis *diagnosis, const Framework *framework) {
     const Inventory *inventory = diagnosis->inventory;
-    if (!inventory->python.is_active || is_bystander(diagnosis, framework)) {
+    if (!framework_python_is_meant(diagnosis) || is_bystander(diagnosis, framework)) {
         note_cpu_only(diagnosis, framework);
         return;
     }
     Message message = framework->kind == PY_JAX
                           ? message_with("python.no_plugin", "witness=%s", framework->site_packages)
                           : message_with("python.cpu_only", "witness=%s", framework->witness);
+    if (inventory_platform(inventory)->is_windows && has_no_windows_build(framework))
+        message = message_of("python.not_on_windows");
     framework_report(diagnosis, framework, NO_DEVICE, "python.cpu_only",
                      inventory->request.python ? STATUS_FAIL : STATUS_WARN,
                      with_fitting_build(diagnosis, framework, message));
@@ -228,12 +255,14 @@ static void judge_cuda_build(Diagnosis *diagnosis, const Framework *framework) {
             framework_obstacle(&diagnosis->findings, diagnosis->inventory, framework, device->index) != NULL;
     if (!is_useless && !judge_framework_libraries(diagnosis, framework) &&
         !judge_framework_cudnn(diagnosis, framework) && !judge_framework_symbols(diagnosis, framework) &&
-        !judge_framework_libdevice(diagnosis, framework))
+        !judge_framework_libdevice(diagnosis, framework) &&
+        !judge_framework_rival_cudnn(diagnosis, framework))
         judge_plugin(diagnosis, framework);
 }
 
 static void judge_framework(Diagnosis *diagnosis, const Framework *framework) {
-    if (judge_clashes(diagnosis, framework) || judge_damage(diagnosis, framework))
+    if (judge_clashes(diagnosis, framework) || judge_damage(diagnosis, framework) ||
+        judge_framework_cpp_runtime(diagnosis, framework))
         return;
     const Finding *earlier =
         framework_obstacle(&diagnosis->findings, diagnosis->inventory, framework, NO_DEVICE);
@@ -248,7 +277,7 @@ static void judge_framework(Diagnosis *diagnosis, const Framework *framework) {
         return;
     // TensorFlow's plain wheel is a CUDA build, and is what one installs for the CPU too.
     if (is_bare && framework->kind == PY_TENSORFLOW &&
-        (!diagnosis->inventory->python.is_active || is_bystander(diagnosis, framework)))
+        (!framework_python_is_meant(diagnosis) || is_bystander(diagnosis, framework)))
         note_cpu_only(diagnosis, framework);
     else if (framework->build == BUILD_CPU)
         judge_cpu_only(diagnosis, framework);
@@ -279,6 +308,7 @@ static void judge(Diagnosis *diagnosis) {
     const Inventory *inventory = diagnosis->inventory;
     LIST_EACH (const Framework, framework, &inventory->frameworks.installed)
         judge_framework(diagnosis, framework);
+    judge_stranded_modules(diagnosis);
     LIST_EACH (const Device, device, &diagnosis->evidence->devices)
         report_sound(diagnosis, device);
     if (inventory->request.python && inventory->frameworks.installed.count == 0)
@@ -293,6 +323,8 @@ static const FindingKind kinds[] = {
     {"python.gpu", "Each framework has code for the GPU"},
     {"python.libraries", "Each framework finds the CUDA libraries that it was built for"},
     {"python.cudnn", "Each framework gets a cuDNN that is new enough"},
+    {"python.cpp_runtime", "Windows: each framework finds its Visual C++ runtime"},
+    {"python.extension", "Windows: extension modules find CUDA's DLLs"},
     {"python.plugin", "JAX's CUDA plugin belongs to its jaxlib"},
     {"python.files", "The frameworks whose files show no fault"},
 };

@@ -9,7 +9,11 @@ const Finding *framework_obstacle(const Findings *findings, const Inventory *inv
 // Whether `gpuvet check --python` can run it.
 bool framework_has_check(const Framework *framework);
 
-// Adds a finding about the framework. A FAIL becomes a WARN in a Python that is merely first on PATH.
+// Whether the user chose this Python. Linux's own is merely first on PATH, while Windows comes with none.
+bool framework_python_is_meant(const Diagnosis *diagnosis);
+// As one word for the user's shell.
+const char *framework_quote(const Diagnosis *diagnosis, const char *word);
+// Adds a finding about the framework. A FAIL becomes a WARN in a Python that the user did not choose.
 void framework_report(Diagnosis *diagnosis, const Framework *framework, int device, const char *id,
                       Status status, Message message);
 // The newest finding is the cause of an earlier one. It takes that one's place, its blocks and its gravity.
@@ -30,3 +34,8 @@ bool judge_framework_libdevice(Diagnosis *diagnosis, const Framework *framework)
 const Dependency *framework_unmet_import(const Framework *framework);
 // Whether it would refuse the cuDNN that it gets.
 bool framework_refuses_cudnn(const Framework *framework);
+
+// framework_windows.c. The first is true only when the framework cannot be imported.
+bool judge_framework_cpp_runtime(Diagnosis *diagnosis, const Framework *framework);
+bool judge_framework_rival_cudnn(Diagnosis *diagnosis, const Framework *framework);
+void judge_stranded_modules(Diagnosis *diagnosis);

@@ -4,7 +4,6 @@
 #include "facts/architecture.h"
 #include "facts/framework.h"
 #include "facts/toolkit.h"
-#include "words/quote.h"
 
 typedef enum {
     FIT_UNKNOWN,
@@ -59,7 +58,11 @@ static Fit fit_of(const Code *code, Version capability) {
     bool was_dropped = facts_driver_support(capability).last_branch != 0;
     if (was_dropped && code->cuda.part[0] > last.part[0])
         return FIT_NONE;
-    return code->cuda.part[0] < first.part[0] ? FIT_BY_PTX : FIT_UNKNOWN;
+    // Code for 7.0, which CUDA 9 makes, runs on the 7.5 that came with CUDA 10.
+    ToolkitTargets targets;
+    bool may_run = facts_toolkit_targets(version_of(code->cuda.part[0], code->cuda.part[1], -1), &targets) &&
+                   facts_machine_code_runs(&targets.capabilities, capability);
+    return code->cuda.part[0] < first.part[0] && !may_run ? FIT_BY_PTX : FIT_UNKNOWN;
 }
 
 static bool is_beyond_driver(const Diagnosis *diagnosis, Version cuda) {
@@ -68,9 +71,9 @@ static bool is_beyond_driver(const Diagnosis *diagnosis, Version cuda) {
            (cuda.part[0] > driver.part[0] || cuda.part[0] < FIRST_MINOR_COMPATIBLE_CUDA);
 }
 
-static bool suits(const Diagnosis *diagnosis, const FrameworkBuild *row) {
-    Version python = diagnosis->inventory->python.version;
-    if (!row->firm || text_equal(row->build, "separate") || is_beyond_driver(diagnosis, row->cuda) ||
+static bool suits(const Diagnosis *diagnosis, const FrameworkBuild *row, Version python) {
+    if (!row->firm || (inventory_platform(diagnosis->inventory)->is_windows && !row->windows) ||
+        text_equal(row->build, "separate") || is_beyond_driver(diagnosis, row->cuda) ||
         version_compare(python, row->python_min) < 0 ||
         (version_known(row->python_max) && version_compare(python, row->python_max) > 0))
         return false;
@@ -100,7 +103,8 @@ static bool find_fitting(const Diagnosis *diagnosis, const Framework *framework,
             covers && framework->build == BUILD_CUDA && !framework->is_conda &&
             (version_within(framework->cuda, row.cuda) || version_within(row.cuda, framework->cuda));
         int merit = 2 * covers + gets_along(diagnosis, framework, &row);
-        if (is_installed || merit < best_merit || !suits(diagnosis, &row))
+        if (is_installed || merit < best_merit ||
+            !suits(diagnosis, &row, diagnosis->inventory->python.version))
             continue;
         *best = row;
         best_merit = merit;
@@ -133,15 +137,15 @@ static void add_pip_commands(const Diagnosis *diagnosis, const Framework *framew
     const char *release = facts_framework_covers(row, framework->version)
                               ? framework->version.text
                               : arena_format(arena, "%s%s", row->last.text, row->last.count < 3 ? ".*" : "");
-    strings_add(arena, &old, quote_posix(arena, framework->wheel.name));
-    strings_add(
-        arena, &words,
-        quote_posix(arena, arena_format(arena, "%s==%s", package_for(arena, framework, row), release)));
+    strings_add(arena, &old, framework_quote(diagnosis, framework->wheel.name));
+    strings_add(arena, &words,
+                framework_quote(diagnosis,
+                                arena_format(arena, "%s==%s", package_for(arena, framework, row), release)));
     LIST_EACH (const Distribution, package, &diagnosis->inventory->python.distributions) {
         bool is_companion = framework->kind == PY_TORCH && (text_equal(package->name, "torchvision") ||
                                                             text_equal(package->name, "torchaudio"));
         if (is_companion || (framework->kind == PY_JAX && text_starts_with(package->name, "jax-cuda")))
-            strings_add(arena, &old, quote_posix(arena, package->name));
+            strings_add(arena, &old, framework_quote(diagnosis, package->name));
         if (is_companion)
             strings_add(arena, &words, package->name);
     }
@@ -154,6 +158,23 @@ static void add_pip_commands(const Diagnosis *diagnosis, const Framework *framew
     message_add(message, "new", strings_join(arena, &words, " "));
 }
 
+// Its last release for Windows takes neither a current Python nor a current CUDA, so it gets a conda
+// environment of its own. False when that one does not suit, or is what is installed.
+static bool add_last_tensorflow(const Diagnosis *diagnosis, const Framework *framework, Message *message) {
+    FrameworkBuild row, last = {0};
+    for (size_t i = 0; facts_framework_build_at(framework->name, i, &row); i++)
+        last = row.windows ? row : last;
+    if (!suits(diagnosis, &last, last.python_max) ||
+        (framework->build == BUILD_CUDA && facts_framework_covers(&last, framework->version)))
+        return false;
+    message_add(message, "last", last.last.text);
+    message_add(message, "last_packages",
+                arena_format(diagnosis->arena, "python=%s cudatoolkit=%s cudnn=%s", last.python_max.text,
+                             last.cuda.text, last.cudnn.text));
+    message_add(message, "is_first_major", framework->version.part[0] == 1 ? "yes" : "");
+    return true;
+}
+
 Message with_fitting_build(const Diagnosis *diagnosis, const Framework *framework, Message message) {
     static const char *const conda_builds[PY_COUNT] = {
         [PY_TORCH] = "pytorch-gpu",
@@ -164,8 +185,16 @@ Message with_fitting_build(const Diagnosis *diagnosis, const Framework *framewor
         [PY_CUPY] = "cupy",
     };
     FrameworkBuild row;
-    if (!find_fitting(diagnosis, framework, &row))
+    if (inventory_platform(diagnosis->inventory)->is_windows &&
+        (framework->kind == PY_TENSORFLOW || framework->kind == PY_JAX)) {
+        if (framework->kind == PY_JAX || !add_last_tensorflow(diagnosis, framework, &message))
+            message_add(&message, "wsl", "yes");
         return message;
+    }
+    if (!find_fitting(diagnosis, framework, &row)) {
+        message_add(&message, "no_build", "yes");
+        return message;
+    }
     if (framework->is_conda) {
         message_add(&message, "conda_build", conda_builds[framework->kind]);
         message_add(&message, "conda_cuda", version_of(row.cuda.part[0], -1, -1).text);
@@ -196,6 +225,18 @@ static const char *list_text(Arena *arena, const VersionList *list) {
     return strings_join(arena, &texts, ", ");
 }
 
+// cuDNN 7 picks its kernels by the GPU's generation, and knows none from Ampere on.
+static bool predates(const Framework *framework, const Device *device) {
+    return framework->found_cudnn && framework->found_cudnn->version.part[0] == 7 &&
+           device->capability.part[0] >= 8;
+}
+
+// The tables list the code of the builds for Linux. Those for Windows have kept some older GPUs.
+static bool table_is_sure(const Diagnosis *diagnosis, const FrameworkBuild *row, const Device *device) {
+    return row->firm && !(inventory_platform(diagnosis->inventory)->is_windows && row->capabilities.count &&
+                          version_compare(device->capability, row->capabilities.items[0]) < 0);
+}
+
 bool judge_framework_gpus(Diagnosis *diagnosis, const Framework *framework) {
     Code code = code_in_files(framework);
     FrameworkBuild row;
@@ -210,15 +251,18 @@ bool judge_framework_gpus(Diagnosis *diagnosis, const Framework *framework) {
         Fit fit = fit_of(&code, device->capability);
         if (fit < FIT_BY_PTX || (from_table && !facts_architecture(device->capability)))
             continue;
-        Message message = fit == FIT_NONE ? message_of("python.no_code") : message_of("python.only_ptx");
+        bool fails = fit == FIT_NONE ? !from_table || table_is_sure(diagnosis, &row, device)
+                                     : predates(framework, device);
+        Message message = fit == FIT_NONE ? message_of("python.no_code")
+                          : fails         ? message_of("python.predates_gpu")
+                                          : message_of("python.only_ptx");
         message_add(&message, "gpu", device->name);
         message_add(&message, "capability", device->capability.text);
         message_add(&message, "cuda", version_known(framework->cuda) ? framework->cuda.text : "?");
         message_add(&message, "code", list_text(diagnosis->arena, &code.machine_code));
         message_add(&message, "lowest", code.min_capability.text);
         message_add(&message, "dated", from_table ? FACTS_DATE : "");
-        framework_report(diagnosis, framework, device->index, "python.gpu",
-                         fit == FIT_NONE && (!from_table || row.firm) ? STATUS_FAIL : STATUS_WARN,
+        framework_report(diagnosis, framework, device->index, "python.gpu", fails ? STATUS_FAIL : STATUS_WARN,
                          with_fitting_build(diagnosis, framework, message));
     }
     return diagnosis->findings.count > before;

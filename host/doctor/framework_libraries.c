@@ -4,7 +4,6 @@
 #include "facts/framework.h"
 #include "install/library_file.h"
 #include "os/path.h"
-#include "words/quote.h"
 
 enum {
     FIRST_CUDA_IN_WHEELS = 11,
@@ -63,17 +62,25 @@ static const char *wheel_of(Arena *arena, const char *name, int cuda_major) {
 }
 
 // nvidia-cuda-nvrtc-cu12 fills nvidia/cuda_nvrtc/lib. Those without a suffix share one folder.
-static const char *wheel_folder(Arena *arena, const char *wheel) {
+static const char *wheel_folder(const Diagnosis *diagnosis, const char *wheel) {
+    Arena *arena = diagnosis->arena;
+    bool is_windows = inventory_platform(diagnosis->inventory)->is_windows;
     if (!wheel_cuda_major(wheel))
-        return arena_format(arena, "nvidia/cu%d/lib", FIRST_UNSUFFIXED_WHEEL);
+        return arena_format(arena, "nvidia/cu%d/%s", FIRST_UNSUFFIXED_WHEEL,
+                            is_windows ? "bin/x86_64" : "lib");
     Strings pieces = strings_split(arena, wheel, '-');
     pieces.items++;
     pieces.count -= 2;
-    return arena_format(arena, "nvidia/%s/lib", strings_join(arena, &pieces, "_"));
+    return arena_format(arena, "nvidia/%s/%s", strings_join(arena, &pieces, "_"), is_windows ? "bin" : "lib");
 }
 
 static const char *cudnn_range(Arena *arena, Version oldest) {
     return arena_format(arena, ">=%s,<%d", oldest.text, oldest.part[0] + 1);
+}
+
+static const char *conda_cudnn(const Diagnosis *diagnosis, Version oldest) {
+    return framework_quote(diagnosis,
+                           arena_format(diagnosis->arena, "cudnn%s", cudnn_range(diagnosis->arena, oldest)));
 }
 
 // A sound copy of `file` that is for the framework's CUDA, this environment's for choice. NULL when none is.
@@ -81,7 +88,7 @@ static const Library *copy_of(const Diagnosis *diagnosis, const Framework *frame
     const Library *best = NULL;
     LIST_EACH (const Library *, each, &diagnosis->inventory->libraries) {
         const Library *copy = *each;
-        if (copy->health != FILE_SOUND || copy->is_stub || !text_equal(copy->soname, file))
+        if (copy->health != FILE_SOUND || copy->is_stub || !library_names_match(copy->soname, file))
             continue;
         bool fits = true;
         LIST_EACH (const CudnnInstall, cudnn, &diagnosis->inventory->cudnns)
@@ -118,10 +125,11 @@ static void remedy_add(const Diagnosis *diagnosis, const Framework *framework, c
             need = cudnn_need(framework).version;
     const Distribution *installed = python_distribution(&diagnosis->inventory->python, wheel);
     if (installed && version_within(installed->version, wanted)) {
-        strings_add_once(arena, &remedy->damaged,
-                         quote_posix(arena, arena_format(arena, "%s==%s", wheel, installed->release)));
+        strings_add_once(
+            arena, &remedy->damaged,
+            framework_quote(diagnosis, arena_format(arena, "%s==%s", wheel, installed->release)));
     } else if (framework->requirement) {
-        strings_add_once(arena, &remedy->wheels, quote_posix(arena, framework->requirement));
+        strings_add_once(arena, &remedy->wheels, framework_quote(diagnosis, framework->requirement));
     } else {
         const char *range = is_cudnn ? cudnn_range(arena, version_within(need, wanted) ? need : wanted) : "";
         const char *home = framework->site_packages;
@@ -130,8 +138,8 @@ static void remedy_add(const Diagnosis *diagnosis, const Framework *framework, c
             home = remedy->target = path_join(arena, diagnosis->inventory->python.prefix,
                                               arena_format(arena, "%s-libraries", framework->name));
         strings_add_once(arena, installed ? &remedy->apart : &remedy->wheels,
-                         quote_posix(arena, arena_format(arena, "%s%s", wheel, range)));
-        strings_add_once(arena, &remedy->folders, path_join(arena, home, wheel_folder(arena, wheel)));
+                         framework_quote(diagnosis, arena_format(arena, "%s%s", wheel, range)));
+        strings_add_once(arena, &remedy->folders, path_join(arena, home, wheel_folder(diagnosis, wheel)));
     }
 }
 
@@ -141,8 +149,30 @@ static void add_conda_packages(const Diagnosis *diagnosis, const Framework *fram
     const char *toolkit = arena_format(
         arena, cuda.part[0] >= 12 ? "cuda-libraries cuda-version=%s" : "cudatoolkit=%s", cuda.text);
     message_add(message, "conda_packages",
-                version_known(cudnn) ? arena_format(arena, "%s 'cudnn%s'", toolkit, cudnn_range(arena, cudnn))
+                version_known(cudnn) ? arena_format(arena, "%s %s", toolkit, conda_cudnn(diagnosis, cudnn))
                                      : toolkit);
+}
+
+// On Windows, TensorFlow is used with NVIDIA's installers, and old releases of CUDA have no wheels.
+static bool needs_installers(const Diagnosis *diagnosis, const Framework *framework) {
+    return inventory_platform(diagnosis->inventory)->is_windows && !framework->is_conda &&
+           (framework->kind == PY_TENSORFLOW || framework->cuda.part[0] < FIRST_CUDA_IN_WHEELS);
+}
+
+static void add_installers(const Diagnosis *diagnosis, const Framework *framework, const Strings *missing,
+                           Message *message) {
+    bool lacks_cuda = false, lacks_cudnn = false;
+    LIST_EACH (const char *, file, missing)
+        *(text_starts_with(*file, "cudnn") ? &lacks_cudnn : &lacks_cuda) |=
+            !copy_of(diagnosis, framework, *file);
+    message_add(message, "toolkit", lacks_cuda ? framework->cuda.text : "");
+    message_add(message, "archive", lacks_cudnn ? cudnn_need(framework).version.text : "");
+}
+
+// On Windows its wheel holds all of NVIDIA's libraries.
+static const char *whole_torch(const Diagnosis *diagnosis, const Framework *framework) {
+    return arena_format(diagnosis->arena, "torch==%s --index-url https://download.pytorch.org/whl/cu%d%d",
+                        framework->version.text, framework->cuda.part[0], framework->cuda.part[1]);
 }
 
 static Message with_remedy(const Diagnosis *diagnosis, const Framework *framework, const Strings *missing,
@@ -151,19 +181,30 @@ static Message with_remedy(const Diagnosis *diagnosis, const Framework *framewor
     Remedy remedy = {0};
     LIST_EACH (const char *, file, missing)
         remedy_add(diagnosis, framework, *file, &remedy);
-    if (remedy.wheels.count && (framework->is_conda || framework->cuda.part[0] < FIRST_CUDA_IN_WHEELS)) {
+    if (inventory_platform(diagnosis->inventory)->is_windows && framework->kind == PY_TORCH &&
+        !framework->is_conda) {
+        remedy = (Remedy){0};
+        strings_add(arena, &remedy.damaged, whole_torch(diagnosis, framework));
+    } else if (remedy.wheels.count && needs_installers(diagnosis, framework)) {
+        add_installers(diagnosis, framework, missing, &message);
+        remedy = (Remedy){0};
+    } else if (remedy.wheels.count &&
+               (framework->is_conda || framework->cuda.part[0] < FIRST_CUDA_IN_WHEELS)) {
         add_conda_packages(diagnosis, framework, &message);
         remedy = (Remedy){0};
         if (!framework->is_conda)
             strings_add(arena, &remedy.folders, path_join(arena, diagnosis->inventory->python.prefix, "lib"));
     }
-    const char *folders = strings_join(arena, &remedy.folders, (char[]){OS_PATH_LIST_SEPARATOR, '\0'});
+    const char *folders =
+        strings_join(arena, &remedy.folders, inventory_platform(diagnosis->inventory)->separator);
     message_add(&message, "apart", strings_join(arena, &remedy.apart, " "));
     message_add(&message, "target", remedy.target ? remedy.target : "");
     message_add(&message, "damaged", strings_join(arena, &remedy.damaged, " "));
     message_add(&message, "wheels", strings_join(arena, &remedy.wheels, " "));
-    message_add(&message, "command",
-                *folders ? command_prepend(diagnosis, OS_LIBRARY_PATH_VARIABLE, folders) : "");
+    message_add(
+        &message, "command",
+        *folders ? command_prepend(diagnosis, inventory_platform(diagnosis->inventory)->library_path, folders)
+                 : "");
     return message;
 }
 
@@ -234,21 +275,24 @@ bool judge_framework_cudnn(Diagnosis *diagnosis, const Framework *framework) {
     if (hidden && (hidden->origin.kind == ORIGIN_WHEEL || found->origin.kind != ORIGIN_WHEEL)) {
         message_add(&message, "hidden", hidden->folder);
         message_add(&message, "command",
-                    command_prepend(diagnosis, OS_LIBRARY_PATH_VARIABLE, hidden->folder));
+                    command_prepend(diagnosis, inventory_platform(diagnosis->inventory)->library_path,
+                                    hidden->folder));
     } else if (found->origin.kind == ORIGIN_CONDA || framework->is_conda) {
-        message_add(&message, "conda_packages",
-                    arena_format(arena, "'cudnn%s'", cudnn_range(arena, need.version)));
+        message_add(&message, "conda_packages", conda_cudnn(diagnosis, need.version));
+    } else if (needs_installers(diagnosis, framework)) {
+        message_add(&message, "archive", need.version.text);
     } else {
         const char *wheel = wheel_of(arena, "cudnn", framework->cuda.part[0]);
-        message_add(
-            &message, "wheels",
-            quote_posix(arena, framework->kind == PY_TORCH && framework->requirement
-                                   ? framework->requirement
-                                   : arena_format(arena, "%s%s", wheel, cudnn_range(arena, need.version))));
+        message_add(&message, "wheels",
+                    framework_quote(diagnosis, framework->kind == PY_TORCH && framework->requirement
+                                                   ? framework->requirement
+                                                   : arena_format(arena, "%s%s", wheel,
+                                                                  cudnn_range(arena, need.version))));
         if (found->origin.kind != ORIGIN_WHEEL)
-            message_add(&message, "command",
-                        command_prepend(diagnosis, OS_LIBRARY_PATH_VARIABLE,
-                                        path_join(arena, framework->site_packages, "nvidia/cudnn/lib")));
+            message_add(
+                &message, "command",
+                command_prepend(diagnosis, inventory_platform(diagnosis->inventory)->library_path,
+                                path_join(arena, framework->site_packages, wheel_folder(diagnosis, wheel))));
     }
     framework_report(diagnosis, framework, NO_DEVICE, "python.cudnn",
                      need.is_firm ? STATUS_FAIL : STATUS_WARN, message);
@@ -275,11 +319,12 @@ bool judge_framework_symbols(Diagnosis *diagnosis, const Framework *framework) {
     bool is_own = text_starts_with(library->path, diagnosis->inventory->python.prefix);
     if (route == ROUTE_PRELOAD)
         message_add(&message, "command", command_unset(diagnosis, "LD_PRELOAD"));
-    else if (route == ROUTE_LIBRARY_PATH && !is_own && framework->requirement)
+    else if (route_is_search_path(route) && !is_own && framework->requirement)
         message_add(&message, "command",
-                    command_remove(diagnosis, OS_LIBRARY_PATH_VARIABLE, library->folder));
+                    command_remove(diagnosis, inventory_platform(diagnosis->inventory)->library_path,
+                                   library->folder));
     else if (framework->requirement)
-        message_add(&message, "wheels", quote_posix(diagnosis->arena, framework->requirement));
+        message_add(&message, "wheels", framework_quote(diagnosis, framework->requirement));
     framework_report(diagnosis, framework, NO_DEVICE, "python.libraries", STATUS_FAIL, message);
     return true;
 }

@@ -112,6 +112,9 @@ static void complete_from_conda(const Reading *reading) {
 // PyTorch pins the cuDNN that it was built with. The others' bounds may be higher than they need be.
 static void complete_from_metadata(const Reading *reading) {
     Framework *framework = reading->framework;
+    // On Windows it bundles one, which need not be the one that it pins for Linux.
+    if (framework->kind == PY_TORCH && reads_windows(reading))
+        return;
     Strings requirements = metadata_fields(reading->arena, reading->package, "Requires-Dist");
     LIST_EACH (const char *, requirement, &requirements) {
         if (!text_starts_with(*requirement, "nvidia-cudnn-cu") || !wheel_cuda_major(*requirement))
@@ -147,6 +150,10 @@ static void read_framework(Survey *survey, FrameworkKind kind, const Distributio
         (framework.is_conda ? complete_from_conda : complete_from_metadata)(&reading);
         find_framework_loads(&reading);
     }
+    if (reads_windows(&reading))
+        check_cpp_runtime(&reading);
+    if (reads_windows(&reading) && kind == PY_TORCH)
+        find_rival_cudnn(&reading);
     // That reads every package's metadata, so it is asked only where it can excuse something.
     if (framework.build == BUILD_CPU || kind == PY_TENSORFLOW)
         framework.needed_by = sole_reason_for(&reading);
@@ -155,6 +162,8 @@ static void read_framework(Survey *survey, FrameworkKind kind, const Distributio
 
 void survey_frameworks(Survey *survey) {
     find_clashes(survey);
+    if (survey->machine.platform->is_windows)
+        find_stranded_modules(survey);
     for (FrameworkKind kind = 0; kind < PY_COUNT; kind++) {
         const Distribution *package = package_of(survey->inventory, kind);
         if (package)

@@ -27,6 +27,20 @@ typedef struct {
 // Compute capabilities as in sm_86: 86.
 typedef LIST_OF(int) Targets;
 
+// On Windows: a DLL of the Visual C++ runtime that the framework cannot rely on.
+typedef struct {
+    Dependency load;  // without a name when all is well
+    bool is_unusable; // absent, damaged, or without a function; otherwise it is only of too old a `version`
+    Version version;
+} CppRuntime;
+
+// On Windows: another package's cuDNN, whose DLLs have the names of the framework's own.
+typedef struct {
+    const char *package; // NULL when there is none
+    Version own, other;
+    const char *folder;
+} RivalCudnn;
+
 typedef struct {
     FrameworkKind kind;
     const char *name, *title; // "torch", as the fact tables have it, and "PyTorch"
@@ -40,7 +54,10 @@ typedef struct {
     const char *witness;    // the file or folder that tells `build`
     const Library *damaged; // its own library for the GPU, when that cannot be loaded; else NULL
 
+    CppRuntime cpp_runtime;
+
     // The rest is for BUILD_CUDA.
+    RivalCudnn rival_cudnn;
     Version cuda;              // may be a bare major, or unknown
     Version cudnn;             // the oldest that it accepts; may be a bare major, or unknown
     bool cudnn_is_firm;        // it refuses an older one
@@ -60,8 +77,15 @@ typedef struct {
     FrameworkKind kind; // whose wheels they are; PY_COUNT for NVIDIA's
 } Clash;
 
+// On Windows: an extension module that does not find one of NVIDIA's DLLs.
+typedef struct {
+    const char *path, *name;
+    const char *folder; // on PATH, that has the DLL; NULL when none has
+} StrandedModule;
+
 typedef struct {
     LIST_OF(Framework) installed;
+    LIST_OF(StrandedModule) stranded;
     LIST_OF(Clash) clashes;
 } Frameworks;
 

@@ -1,5 +1,5 @@
 // Where each framework says what it was built for, and how it goes looking for NVIDIA's libraries.
-#include "install/elf.h"
+#include "install/binary.h"
 #include "install/frameworks_parts.h"
 #include "install/library_file.h"
 #include "install/paths.h"
@@ -31,10 +31,10 @@ static const Library *own_library(const Reading *reading, const char *patterns) 
 static Strings constants_of(const Reading *reading, const char *path, const char *prefix) {
     if (!path)
         return (Strings){0};
-    Elf elf;
-    elf_open(reading->arena, path, reading->survey->machine.architecture, &elf);
-    Strings constants = elf_constants(&elf, prefix);
-    elf_close(&elf);
+    Binary binary;
+    binary_open(reading->arena, &reading->survey->machine, path, &binary);
+    Strings constants = binary_constants(&binary, prefix);
+    binary_close(&binary);
     return constants;
 }
 
@@ -114,24 +114,35 @@ void read_torch(Reading *reading) {
         return;
     set_build(reading, version_known(framework->cuda), path);
     // The list that torch.cuda.get_arch_list() gives.
-    Strings lists = constants_of(reading, own_file(reading, "torch/lib/libtorch_python.so"), "sm_");
+    Strings lists = constants_of(
+        reading, own_file(reading, "torch/lib/libtorch_python.so torch/lib/torch_python.dll"), "sm_");
     LIST_EACH (const char *, list, &lists) {
         add_targets(reading->arena, *list, "sm_", &framework->machine_code);
         add_targets(reading->arena, *list, "compute_", &framework->ptx);
     }
-    reading->requester = own_library(reading, "torch/lib/libtorch_cuda.so torch/lib/libtorch.so");
+    reading->requester =
+        own_library(reading, "torch/lib/libtorch_cuda.so torch/lib/libtorch.so torch/lib/torch_cuda.dll");
     reading->wheels = WHEELS_LAST;
     Strings requirements = metadata_fields(reading->arena, reading->package, "Requires-Dist");
     LIST_EACH (const char *, requirement, &requirements)
-        if (text_starts_with(*requirement, "nvidia-"))
+        if (text_starts_with(*requirement, "nvidia-") && !reads_windows(reading))
             framework->requirement = arena_format(reading->arena, "torch==%s", reading->package->release);
+}
+
+// On Windows it writes them as in the names of DLLs: 64_112 for 11.2, and 64_8.
+static Version tensorflow_version(Arena *arena, const char *text) {
+    if (!text_starts_with(text, "64_"))
+        return minor_in(text);
+    return library_version_of(arena_format(arena, "%.*s.dll", (int)strspn(text, "0123456789_"), text));
 }
 
 static void read_tensorflow_versions(Reading *reading, const char *source) {
     Framework *framework = reading->framework;
     const char *cuda = value_of(source, "cuda_version"), *cudnn = value_of(source, "cudnn_version");
-    framework->cuda = minor_in(*cuda ? cuda : value_of(source, "cuda_version_number"));
-    framework->cudnn = minor_in(*cudnn ? cudnn : value_of(source, "cudnn_version_number"));
+    framework->cuda =
+        tensorflow_version(reading->arena, *cuda ? cuda : value_of(source, "cuda_version_number"));
+    framework->cudnn =
+        tensorflow_version(reading->arena, *cudnn ? cudnn : value_of(source, "cudnn_version_number"));
     // Recent wheels carry the very header that they were compiled with.
     const char *header =
         own_text(reading, "tensorflow/include/third_party/gpus/cudnn/include/cudnn_version.h");
@@ -163,7 +174,8 @@ static const char *xla_data_folder(const Reading *reading) {
 static bool lacks_libdevice(const Reading *reading) {
     Arena *arena = reading->arena;
     const Framework *framework = reading->framework;
-    if (!framework->is_official || !is_at_least(reading, 2, 11) || is_at_least(reading, 2, 16))
+    if (!framework->is_official || reads_windows(reading) || !is_at_least(reading, 2, 11) ||
+        is_at_least(reading, 2, 16))
         return false;
     const char *usual = places_default_toolkit(arena, &reading->survey->machine);
     const char *folders[] = {xla_data_folder(reading), usual,
@@ -262,7 +274,9 @@ void read_onnxruntime(Reading *reading) {
     const char *folder = own_file(reading, "onnxruntime/capi");
     // The CPU's wheel, installed second, leaves the other's provider lying there unused.
     bool is_gpu_package = reading->framework->is_conda || text_ends_with(reading->package->name, "-gpu");
-    reading->requester = own_library(reading, "onnxruntime/capi/libonnxruntime_providers_cuda.so");
+    reading->requester = own_library(
+        reading,
+        "onnxruntime/capi/libonnxruntime_providers_cuda.so onnxruntime/capi/onnxruntime_providers_cuda.dll");
     if (!folder || (!reading->requester && text_ends_with(reading->package->name, "-gpu")))
         return;
     set_build(reading, is_gpu_package && reading->requester, folder);
@@ -277,16 +291,18 @@ void read_onnxruntime(Reading *reading) {
 void read_ctranslate2(Reading *reading) {
     Arena *arena = reading->arena;
     Framework *framework = reading->framework;
-    reading->requester = own_library(reading, "ctranslate2.libs/libctranslate2* ../../libctranslate2.so*");
+    reading->requester = own_library(
+        reading, "ctranslate2.libs/libctranslate2* ../../libctranslate2.so* ctranslate2/ctranslate2.dll");
     if (!reading->requester || reading->requester->health != FILE_SOUND)
         return;
-    Strings files = constants_of(reading, reading->requester->path, "libcublas.so");
+    Strings files = constants_of(reading, reading->requester->path,
+                                 reads_windows(reading) ? "cublas64_" : "libcublas.so");
     framework->cuda = cuda_named_in(arena, files.count ? &files : &reading->requester->needed);
     if (!version_known(framework->cuda))
         return;
     set_build(reading, true, reading->requester->path);
     // The wheel has only cuDNN's front library, under a name of its own.
-    const char *front = own_file(reading, "ctranslate2.libs/libcudnn-*");
+    const char *front = own_file(reading, "ctranslate2.libs/libcudnn-* ctranslate2/cudnn64_*");
     if (front)
         framework->cudnn = version_of(library_version_of(path_name(front)).part[0], -1, -1);
     will_open(reading, !front                         ? "cublas"
@@ -299,7 +315,7 @@ void read_cupy(Reading *reading) {
     Framework *framework = reading->framework;
     const char *name = reading->package->name;
     int major = wheel_cuda_major(name);
-    reading->requester = own_library(reading, "cupy_backends/cuda/libs/cublas.cpython*");
+    reading->requester = own_library(reading, "cupy_backends/cuda/libs/cublas.cp*");
     // cupy-cuda12x serves a whole major, and cupy-cuda102 one minor.
     int last = (unsigned char)name[strlen(name) - 1];
     if (major)
@@ -310,6 +326,8 @@ void read_cupy(Reading *reading) {
         return;
     set_build(reading, true, framework->witness);
     will_open(reading, "nvrtc");
-    reading->wheels = is_at_least(reading, 14, 0) ? WHEELS_OR_ANY_TOOLKIT : WHEELS_NEVER;
+    // On Windows it has always looked in CUDA_PATH.
+    reading->wheels =
+        is_at_least(reading, 14, 0) || reads_windows(reading) ? WHEELS_OR_ANY_TOOLKIT : WHEELS_NEVER;
     offer_extras(reading, "ctk");
 }

@@ -4,7 +4,7 @@
 #include "install/paths.h"
 #include "os/path.h"
 
-// What follows ".so." in the name of a library of this CUDA. Unknown where that cannot be told.
+// The version in the name of a library of this CUDA. Unknown where that cannot be told.
 static Version file_version(const char *name, Version cuda) {
     int major = cuda.part[0];
     bool is_11_0 = version_within(cuda, version_of(11, 0, -1));
@@ -39,13 +39,15 @@ static bool is_from_nvidia(Arena *arena, const char *file) {
 
 static Resolution find_anywhere(const Inventory *inventory, const char *file) {
     LIST_EACH (const Library *, library, &inventory->libraries)
-        if ((*library)->health == FILE_SOUND && text_equal((*library)->soname, file))
+        if ((*library)->health == FILE_SOUND && library_names_match((*library)->soname, file))
             return (Resolution){*library, ROUTE_OFF_PATH, NULL};
     return (Resolution){0};
 }
 
 // A file without a RUNPATH of its own also searches the RPATH of what loaded it, up to conda's interpreter.
 static Library searcher_for(const Reading *reading, const Library *requester) {
+    if (reads_windows(reading))
+        return (Library){.rpath = framework_own_folders(reading, requester)};
     Library searcher = {.runpath = requester ? requester->runpath : (Strings){0}};
     const Library *chain[] = {requester, reading->requester};
     for (size_t i = 0; i < COUNT_OF(chain); i++)
@@ -111,6 +113,9 @@ static void add_own_loads(const Reading *reading) {
 
 // cuDNN reports the version of its first part, which it finds by a search of its own.
 static const Library *speaker_for(const Reading *reading, Resolution front) {
+    // On Windows a framework that has a cuDNN beside it loads those parts itself.
+    if (front.route == ROUTE_BESIDE)
+        return front.library;
     Dependencies loads = cudnn_loads(reading->survey, reading->survey->inventory->loader, front);
     LIST_EACH (const Dependency, part, &loads) {
         const Library *library = part->found.library;

@@ -25,6 +25,10 @@ typedef struct {
     bool borrows_from_torch; // it is used with PyTorch imported, and so gets what that has loaded
 } Reading;
 
+static inline bool reads_windows(const Reading *reading) {
+    return reading->survey->machine.platform->is_windows;
+}
+
 // frameworks_builds.c: each sets the framework's build, and the reading's last four members.
 void read_torch(Reading *reading);
 void read_tensorflow(Reading *reading);
@@ -35,6 +39,16 @@ void read_cupy(Reading *reading);
 
 // frameworks_loads.c: sets `loads` and `found_cudnn`.
 void find_framework_loads(const Reading *reading);
+
+// frameworks_windows.c
+// The folders that come before System32 and PATH when `requester`, which may be NULL, asks for a DLL.
+Strings framework_own_folders(const Reading *reading, const Library *requester);
+// These set `cpp_runtime` and, for PyTorch, `rival_cudnn`.
+void check_cpp_runtime(const Reading *reading);
+void find_rival_cudnn(const Reading *reading);
+
+// frameworks_extension.c
+void find_stranded_modules(Survey *survey);
 
 // frameworks_wheels.c
 void find_clashes(Survey *survey);

@@ -2,7 +2,6 @@
 
 #include "os/file.h"
 #include "os/path.h"
-#include "os/system.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -105,7 +104,7 @@ static bool in_job(const Environment *environment) {
 }
 
 KernelSide kernel_side_read(Arena *arena, const char *root, const Environment *environment) {
-    if (text_equal(os_host(arena).os, "Windows"))
+    if (environment_is_windows(environment))
         return kernel_side_read_windows(arena, root);
     const Tree tree = {arena, root};
     const char *release = tree_line(&tree, "/proc/sys/kernel/osrelease");

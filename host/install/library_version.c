@@ -1,5 +1,6 @@
 #include "install/library_version.h"
 
+#include "install/kernel_side.h"
 #include "install/library_name.h"
 
 // Some of cuDNN's parts export their version: major << 16 | minor << 8 | patch.
@@ -11,25 +12,17 @@ static Version exported_by_part(Arena *arena, const Binary *binary, const char *
     return version_of((int)(number >> 16), (int)(number >> 8 & 0xff), (int)(number & 0xff));
 }
 
-// The driver's 32.0.15.6094 is 560.94.
-static Version of_driver(Arena *arena, Version file) {
-    return file.part[2] < 10
-               ? (Version){0}
-               : version_parse(arena_format(arena, "%d.%02d", file.part[2] % 10 * 100 + file.part[3] / 100,
-                                            file.part[3] % 100));
-}
-
 // cuBLAS runs its three numbers together: 6.14.11.1291 is 12.9.1, and 6.14.11.11113 is 11.11.3.
 static Version of_cublas(Version file) {
     int number = file.part[3], scale = number >= 10000 ? 1000 : 100;
     return number / scale < 11 ? (Version){0} : version_of(number / scale, number % scale / 10, number % 10);
 }
 
-static Version in_resource(Arena *arena, const char *name, Version file) {
+static Version in_resource(const char *name, Version file) {
     if (!version_known(file))
         return file;
     if (library_is_drivers(name))
-        return of_driver(arena, file);
+        return driver_version_of_file(file);
     // 6.14.11.12090 is 12.9.
     if (text_equal(name, "cudart"))
         return version_from_cuda(file.part[3]);
@@ -44,7 +37,7 @@ Version library_version_in(Arena *arena, const Binary *binary, const char *own) 
     const char *name = library_name_of(arena, own);
     Version version = text_starts_with(name, "cudnn_") ? exported_by_part(arena, binary, name) : (Version){0};
     if (!version_known(version))
-        version = in_resource(arena, name, binary->file_version);
+        version = in_resource(name, binary->file_version);
     // None of this is documented, so it is believed only where it agrees with the name.
     return library_is_drivers(name) || version.part[0] == library_version_of(own).part[0] ? version
                                                                                           : (Version){0};

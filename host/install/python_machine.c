@@ -71,7 +71,7 @@ static void add_conda(Survey *survey) {
                              windows_system_folder(survey, "PROGRAMDATA", "/ProgramData")};
     for (size_t i = 0; i < COUNT_OF(parents); i++)
         for (size_t j = 0; parents[i] && j < COUNT_OF(names); j++)
-            add_install(survey, path_join(arena, parents[i], names[j]));
+            add_install(survey, resolved(arena, path_join(arena, parents[i], names[j])));
     Strings lines = strings_split(
         arena, home ? file_start(arena, path_join(arena, home, ".conda/environments.txt")) : NULL, '\n');
     LIST_EACH (const char *, line, &lines)

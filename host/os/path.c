@@ -18,8 +18,12 @@ char *path_join(Arena *arena, const char *folder, const char *name) {
         return arena_copy(arena, name);
     while (length && is_separator(folder[length - 1]))
         length--;
-    return arena_format(arena, "%.*s%c%s", (int)length, folder, separators[0],
-                        name + strspn(name, separators));
+    char *path =
+        arena_format(arena, "%.*s%c%s", (int)length, folder, separators[0], name + strspn(name, separators));
+    for (char *at = path + length; *at; at++)
+        if (is_separator(*at))
+            *at = separators[0];
+    return path;
 }
 
 const char *path_name(const char *path) {

@@ -13,7 +13,7 @@
 #define OS_LIBRARY_PATH_VARIABLE "LD_LIBRARY_PATH"
 #endif
 
-// With one separator between them. An empty `folder` gives `name`.
+// With one separator between them. Those in `name` become the system's own. An empty `folder` gives `name`.
 char *path_join(Arena *arena, const char *folder, const char *name);
 // What follows the last separator.
 const char *path_name(const char *path);

@@ -5,10 +5,11 @@ Host host;
 void host_start(void) {
     const char *root = sandbox_path("");
     host = (Host){.inventory.request.root = root, .evidence.inventory = &host.inventory};
+    host.inventory.request.environment.as_windows = true;
     host.survey = (Survey){.arena = test_arena(),
                            .inventory = &host.inventory,
                            .environment = &host.inventory.request.environment,
-                           .machine = {root, "x86_64"}};
+                           .machine = machine_of(test_arena(), root, &host.inventory.request.environment)};
     for (Component component = 0; component < COMPONENT_COUNT; component++)
         host.evidence.probes[component] = (Probe){.call = "", .detail = "", .output = ""};
 }
@@ -32,7 +33,7 @@ Device *host_gpu(const char *name, const char *capability) {
 }
 
 void assert_worded_for_windows(const char *text) {
-    static const char *const unwanted[] = {"{",       "()",    "sudo", "libcud",  ".so.", "LD_LIBRARY_PATH",
+    static const char *const unwanted[] = {"{",       " ()",   "sudo", "libcud",  ".so.", "LD_LIBRARY_PATH",
                                            "export ", "dmesg", "gcc",  "ldconfig"};
     for (size_t i = 0; i < COUNT_OF(unwanted); i++)
         assert_lacks(text, unwanted[i]);

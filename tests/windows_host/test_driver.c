@@ -63,7 +63,7 @@ Test(driver, a_healthy_laptop_gets_a_note_and_no_warning) {
         said.summary,
         "WDDM: Windows shares the GPU among programs, and resets it when a kernel holds it for over 2 s\n");
     assert_contains(said.summary, "system RAM");
-    assert_contains(said.fix, "Prefer No Sysmem Fallback");
+    cr_assert_str_empty(said.fix);
 }
 
 Test(driver, a_driver_before_536_40_does_not_spill) {

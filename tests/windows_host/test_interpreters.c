@@ -83,10 +83,10 @@ Test(interpreters, the_stores_shortcut_matters_only_before_a_real_python) {
     survey(NULL);
     host_expect("python.", "");
     const char *real = have_python("Py312", "312");
-    host_set("PATH", arena_format(test_arena(), "%s:%s", real, aliases));
+    host_set("PATH", arena_format(test_arena(), "%s;%s", real, aliases));
     survey(NULL);
     host_expect("python.", "");
-    host_set("PATH", arena_format(test_arena(), "%s:%s", aliases, real));
+    host_set("PATH", arena_format(test_arena(), "%s;%s", aliases, real));
     survey(NULL);
     assert_contains(host_expect("python.", "python.alias WARN").fix, "app execution aliases");
 }

@@ -1,0 +1,207 @@
+// Python's frameworks on Windows.
+#include "install/bytes.h"
+#include "windows_host/furnish.h"
+#include "windows_host/host.h"
+
+#define PYTHON "C:\\My Python"
+#define SITE PYTHON "\\Lib\\site-packages"
+#define TORCH_LIB SITE "\\torch\\lib"
+#define SYSTEM "C:\\Windows\\System32"
+#define TENSORFLOW(cuda, cudnn)                                                                              \
+    "build_info = collections.OrderedDict([('cuda_version', '" cuda "'), ('cudnn_version', '" cudnn          \
+    "'), ('is_cuda_build', True)])"
+
+static void start(void) {
+    host_start();
+    put_python(PYTHON, "310");
+    host_set("PATH", furnished(PYTHON));
+    host_gpu("NVIDIA GeForce RTX 2060", "7.5");
+}
+
+TestSuite(frameworks, .init = start);
+
+static void also_on_path(const char *folder) {
+    host_set("PATH", arena_format(test_arena(), "%s;%s", furnished(PYTHON), furnished(folder)));
+}
+
+static void have_gpu(const char *name, const char *capability, const char *driver_cuda) {
+    host.evidence.devices.count = 0;
+    host_gpu(name, capability);
+    host.evidence.probes[COMPONENT_DRIVER].cuda = version_parse(driver_cuda);
+}
+
+static Said expect(const char *expected) {
+    InventoryRequest request = host.inventory.request;
+    Error error;
+    cr_assert(inventory_take(test_arena(), &request, &host.inventory, &error), "%s", error.text);
+    return host_expect("python.", expected);
+}
+
+// Its metadata pins a cuDNN for Linux that is newer than any that it bundles here.
+static void have_torch(const char *release, const char *cuda, const char *bundled, const char *targets) {
+    put_package(SITE, arena_format(test_arena(), "torch-%s", release),
+                "Requires-Dist: nvidia-cudnn-cu12==9.20.0.1; platform_system == \"Linux\"\n");
+    put_text(SITE, "torch\\version.py", arena_format(test_arena(), "cuda: Optional[str] = %s\r\n", cuda));
+    put_dlls(TORCH_LIB, bundled);
+    put_dll(TORCH_LIB, "torch_cuda.dll", (MadeUpPe){.imports = bundled});
+    put_dll(TORCH_LIB, "torch_python.dll", (MadeUpPe){.constants = targets});
+}
+
+static void have_current_torch(void) {
+    have_torch("2.6.0+cu126", "'12.6'", "cudart64_12.dll cublas64_12.dll cudnn64_9.dll", NULL);
+    put_dll(TORCH_LIB, "cudnn64_9.dll", (MadeUpPe){.version = "9.5.1.17"});
+}
+
+static void have_ctranslate2(const char *cudnn) {
+    put_package(SITE, "ctranslate2-4.4.0", "");
+    put_package(SITE, "faster_whisper-1.0.3", "");
+    put_dll(SITE, "ctranslate2\\ctranslate2.dll", (MadeUpPe){.constants = "cublas64_12.dll"});
+    put_dlls(SITE "\\ctranslate2", cudnn);
+}
+
+Test(frameworks, torch_needs_no_toolkit_and_misses_only_its_own_files) {
+    have_current_torch();
+    expect("python.files PASS");
+    remove(furnished(TORCH_LIB "\\cublas64_12.dll"));
+    Said said = expect("python.libraries FAIL");
+    assert_contains(said.summary, "cublas64_12.dll");
+    assert_contains(
+        said.fix,
+        "--force-reinstall --no-deps torch==2.6.0 --index-url https://download.pytorch.org/whl/cu126");
+}
+
+Test(frameworks, w02_a_build_from_before_the_gpu) {
+    have_gpu("NVIDIA GeForce RTX 5070", "12.0", "12.9");
+    have_torch("2.5.1+cu124", "'12.4'", "cudart64_12.dll", NULL);
+    Said said = expect("python.gpu FAIL");
+    assert_contains(said.fix, "whl/cu12");
+    assert_contains(said.fix, "$ & '");
+}
+
+Test(frameworks, w03_a_build_that_dropped_the_gpu_fails_only_by_its_own_list) {
+    have_gpu("NVIDIA GeForce GTX 1060", "6.1", "13.0");
+    have_torch("2.8.0+cu128", "'12.8'", "cudart64_12.dll", NULL);
+    expect("python.gpu WARN");
+    have_torch("2.8.0+cu128", "'12.8'", "cudart64_12.dll", "sm_70 sm_75 sm_120");
+    assert_contains(expect("python.gpu FAIL").fix, "whl/cu126");
+}
+
+Test(frameworks, w04_ctranslate2_wants_the_cudnn_that_torch_no_longer_has) {
+    have_current_torch();
+    have_ctranslate2("cudnn64_8.dll");
+    expect("python.libraries FAIL, python.files PASS");
+    Said said = host_expect("python.libraries", "python.libraries FAIL");
+    assert_contains(said.summary, "does not find cudnn_ops_infer64_8.dll, cudnn_cnn_infer64_8.dll");
+    assert_contains(said.fix, "nvidia-cudnn-cu12>=8,<9");
+    assert_contains(said.fix, "nvidia/cudnn/bin");
+    put_dlls(TORCH_LIB, "cudnn_ops_infer64_8.dll cudnn_cnn_infer64_8.dll");
+    expect("python.files PASS");
+}
+
+Test(frameworks, w14_two_packages_bring_different_builds_of_cudnn) {
+    have_current_torch();
+    put_dll(SITE, "nvidia\\cudnn\\bin\\cudnn64_9.dll", (MadeUpPe){.version = "9.9.0.52"});
+    expect("python.files PASS");
+    put_package(SITE, "paddlepaddle_gpu-3.1.0", "Requires-Dist: nvidia-cudnn-cu12==9.9.0.52\n");
+    assert_contains(expect("python.cudnn WARN").summary, "paddlepaddle-gpu uses 9.9.0");
+}
+
+Test(frameworks, w16_torch_has_the_cublas_of_another_cuda) {
+    have_torch("2.3.1+cu118", "'11.8'", "cudart64_110.dll cublas64_11.dll", NULL);
+    have_ctranslate2("");
+    expect("python.libraries FAIL, python.files PASS");
+    Said said = host_expect("python.libraries", "python.libraries FAIL");
+    assert_contains(said.summary, "cublas64_11.dll is another version");
+    assert_contains(said.fix, "Do not rename");
+    assert_contains(said.fix, "nvidia-cublas-cu12");
+}
+
+Test(frameworks, w18_cusolver_changed_its_name_within_cuda_11) {
+    put_dlls(
+        TOOLKITS "11.2\\bin",
+        "cudart64_110.dll cublas64_11.dll cufft64_10.dll cusolver64_11.dll cusparse64_11.dll cudnn64_8.dll");
+    also_on_path(TOOLKITS "11.2\\bin");
+    put_tensorflow(SITE, "tensorflow-2.4.1", TENSORFLOW("64_110", "64_8"));
+    Said said = expect("python.libraries FAIL");
+    assert_contains(said.summary, "does not find cusolver64_10.dll\n");
+    assert_contains(said.fix, "Install CUDA 11.0,");
+    put_tensorflow(SITE, "tensorflow-2.4.1", TENSORFLOW("64_112", "64_8"));
+    expect("python.files PASS");
+}
+
+Test(frameworks, w20_pypi_has_only_the_build_for_the_cpu) {
+    have_torch("2.6.0", "None", "", NULL);
+    assert_contains(expect("python.cpu_only WARN").fix, "--index-url https://download.pytorch.org/whl/cu1");
+    host.inventory.request.python = "python";
+    expect("python.cpu_only FAIL");
+}
+
+Test(frameworks, w21_tensorflow_left_windows_after_2_10) {
+    put_tensorflow(SITE, "tensorflow-2.12.0",
+                   "build_info = collections.OrderedDict([('is_cuda_build', False)])");
+    Said said = expect("python.cpu_only WARN");
+    assert_contains(said.summary, "no CUDA build for Windows");
+    assert_contains(said.fix, "tensorflow==2.10.*");
+    assert_lacks(said.fix, "WSL");
+    have_gpu("NVIDIA GeForce RTX 5070", "12.0", "13.0");
+    said = expect("python.cpu_only WARN");
+    assert_contains(said.fix, "wsl --install");
+    assert_lacks(said.fix, "2.10");
+}
+
+Test(frameworks, jax_needs_wsl) {
+    put_package(SITE, "jaxlib-0.6.2", "");
+    put_text(SITE, "jaxlib\\version.py", "");
+    assert_contains(expect("python.cpu_only WARN").fix, "--os wsl --for jax");
+}
+
+Test(frameworks, w22_before_cuda_11_each_minor_has_its_own_runtime) {
+    put_dlls(TOOLKITS "10.2\\bin",
+             "cudart64_102.dll cublas64_10.dll cufft64_10.dll cusolver64_10.dll cusparse64_10.dll");
+    also_on_path(TOOLKITS "10.2\\bin");
+    put_tensorflow(SITE, "tensorflow-2.1.0",
+                   "is_cuda_build = True\ncuda_version_number = '10.1'\ncudnn_version_number = '7'\n");
+    Said said = expect("python.libraries FAIL");
+    assert_contains(said.summary, "cudart64_101.dll, cudnn64_7.dll");
+    assert_contains(said.fix, "Install CUDA 10.1,");
+    assert_contains(said.fix, "cuDNN 7.6 for CUDA 10.1");
+}
+
+static void link_c10_with(unsigned char linker_minor) {
+    size_t size = 0;
+    unsigned char *bytes =
+        pe_bytes((MadeUpPe){.own_name = "c10.dll", .imports = "MSVCP140.dll:_Mtx_lock"}, &size);
+    unsigned char *linker = bytes + little_endian(bytes + 0x3c, 4) + 26;
+    linker[0] = 14;
+    linker[1] = linker_minor;
+    sandbox_write_bytes("My Python/Lib/site-packages/torch/lib/c10.dll", bytes, size);
+}
+
+Test(frameworks, w30_the_cpp_runtime_is_absent_or_old) {
+    have_current_torch();
+    link_c10_with(42);
+    assert_contains(expect("python.cpp_runtime FAIL").fix, "vc_redist.x64.exe");
+    put_dll(SYSTEM, "MSVCP140.dll", (MadeUpPe){.exports = "_Other", .version = "14.0.23026.0"});
+    assert_contains(expect("python.cpp_runtime FAIL").summary, "too old");
+    put_dll(SYSTEM, "MSVCP140.dll", (MadeUpPe){.exports = "_Mtx_lock", .version = "14.44.35211.0"});
+    expect("python.files PASS");
+    put_dll(PYTHON, "MSVCP140.dll", (MadeUpPe){.exports = "_Mtx_lock", .version = "14.29.30133.0"});
+    assert_contains(expect("python.cpp_runtime WARN").fix, "Then delete");
+    link_c10_with(38);
+    expect("python.files PASS");
+}
+
+Test(frameworks, w19_an_extension_module_gets_nothing_from_path) {
+    put_dll(SITE, "cv2.cp310-win_amd64.pyd", (MadeUpPe){.imports = "opencv_world4100.dll"});
+    put_dll(SITE, "opencv_world4100.dll", (MadeUpPe){.imports = "KERNEL32.dll cublas64_12.dll"});
+    assert_contains(expect("python.extension WARN").summary, "needs cublas64_12.dll, which is not");
+    put_dlls(TOOLKITS "12.6\\bin", "cublas64_12.dll");
+    also_on_path(TOOLKITS "12.6\\bin");
+    assert_contains(expect("python.extension WARN").fix, "os.add_dll_directory(r\"");
+    put_text(SITE, "sitecustomize.py", "");
+    expect("");
+    remove(furnished(SITE "\\sitecustomize.py"));
+    remove(furnished(PYTHON "\\python310.dll"));
+    put_python(PYTHON, "37");
+    expect("");
+}
