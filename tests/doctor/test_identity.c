@@ -157,7 +157,8 @@ Test(identity, the_finding_gives_the_evidence_and_the_real_card) {
 }
 
 Test(identity, the_bus_gives_the_id_when_nvml_does_not) {
-    *LIST_ADD(test_arena(), &inventory.kernel.cards) = (PciCard){"0000:01:00.0", 0x2786, "nvidia"};
+    *LIST_ADD(test_arena(), &inventory.kernel.cards) =
+        (PciCard){.address = "0000:01:00.0", .id = 0x2786, .holder = "nvidia"};
     Judged judged = judge((Card){"NVIDIA GeForce RTX 4070 Ti", "8.9", 46, 12000, 192, NULL, NULL});
     cr_assert_str_eq(judged.status, "FAIL");
     assert_contains(judged.summary, "2786, belongs to the GeForce RTX 4070.");

@@ -40,7 +40,7 @@ Test(choice, the_system_s_language) {
         {"LANG=zh_CN.UTF-8 TERM=linux", "en"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        Environment environment = {strings_split(test_arena(), cases[i][0], ' ')};
+        Environment environment = {.entries = strings_split(test_arena(), cases[i][0], ' ')};
         Strings tags = os_languages(test_arena(), &environment);
         cr_expect_str_eq(language_code(language_preferred(&tags)), cases[i][1], "%s", cases[i][0]);
     }
