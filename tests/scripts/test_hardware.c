@@ -59,3 +59,20 @@ Test(hardware, the_cost_of_verifying_is_held_against_its_target) {
         assert_contains(run.out, cases[i][1]);
     }
 }
+
+Test(hardware, compute_sanitizer_must_see_kernels_run_and_count_no_error) {
+    static const struct {
+        const char *output;
+        int exit_code;
+    } cases[] = {{"PASS  kernel.vector_add\n========= ERROR SUMMARY: 0 errors", 0},
+                 {"PASS  kernel.vector_add\n========= ERROR SUMMARY: 2 errors", 1},
+                 {"SKIP  kernel.vector_add\n========= ERROR SUMMARY: 0 errors", 1}};
+    run_set("OUT", sandbox_path("out"));
+    run_set("GPUVET_HARDWARE_STEPS", "memcheck-check");
+    run_set("PATH", arena_format(test_arena(), "%s:/usr/bin:/bin", sandbox_path("bin")));
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        sandbox_script("bin/compute-sanitizer", arena_format(test_arena(), "#!/bin/sh\necho '%s'", cases[i].output));
+        Run run = run_program((const char *const[]){(SOURCE_FOLDER "/bench/hardware"), "/bin/false", NULL});
+        assert_exit(run, cases[i].exit_code);
+    }
+}

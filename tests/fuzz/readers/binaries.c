@@ -3,12 +3,13 @@
 
 #include "install/elf.h"
 #include "install/ld_cache.h"
+#include "install/pe.h"
 
 #include <stdio.h>
 
-static void read_as_library(const Input *input, const char *name) {
+static void read_as_library(const Input *input, const Environment *environment, const char *name) {
     const char *path = input_file(input, name, input->bytes, input->size);
-    Loader *loader = loader_open(input->arena, input->folder, &(Environment){0});
+    Loader *loader = loader_open(input->arena, input->folder, environment);
     const Library *library = loader_read(loader, path);
     PROMISE(library && library->soname && library->detail && library->size == input->size);
     Dependencies loaded = {0};
@@ -22,10 +23,23 @@ void fuzz_elf(const Input *input) {
     static const char *const names[] = {"libcudnn.so.9", "libcudnn_ops.so.9", "libcudnn_ops_infer.so.8",
                                         "libcudart.so.12", "libcuda.so.1"};
     for (size_t i = 0; i < COUNT_OF(names); i++)
-        read_as_library(input, names[i]);
+        read_as_library(input, &(Environment){0}, names[i]);
     Elf elf;
     elf_open(input->arena, input_file(input, "any", input->bytes, input->size), "x86_64", &elf);
     elf_constants(&elf, "sm_");
     elf_close(&elf);
     ld_cache_parse(input->arena, input->bytes, input->size, "x86_64");
+}
+
+void fuzz_pe(const Input *input) {
+    static const char *const names[] = {"cudnn64_9.dll", "cudnn_ops_infer64_8.dll", "cudart64_12.dll",
+                                        "nvcuda.dll"};
+    read_as_library(input, &(Environment){.as_windows = true}, names[input->size % COUNT_OF(names)]);
+    Pe pe;
+    pe_open_bytes(input->arena, input->bytes, input->size, "x86_64", &pe);
+    pe_constants(&pe, "cublas");
+    pe_exported_number(&pe, "cudnn_graph_version", &(uint32_t){0});
+    for (size_t i = 0; i < MIN_OF(pe.imports.count, 4); i++)
+        pe_unmet_import(&pe, &pe, pe.imports.items[i].library);
+    pe_close(&pe);
 }

@@ -28,11 +28,11 @@ static void switch_every_shell(Arena *arena, const Inventory *inventory) {
     }
 }
 
-// Lines of NAME=value. A ~ stands for the machine's root.
+// Lines of NAME=value. A ~ stands for the machine's root. It is a Windows machine if the first is OS.
 static Environment environment_of(const Input *input) {
     Strings pieces = strings_split(input->arena, input->bytes, '~');
     Strings lines = strings_split(input->arena, strings_join(input->arena, &pieces, input->folder), '\n');
-    Environment environment = {0};
+    Environment environment = {.as_windows = text_starts_with(input->bytes, "OS=")};
     LIST_EACH (const char *, line, &lines)
         if (strchr(*line, '='))
             strings_add(input->arena, &environment.entries, *line);
@@ -40,8 +40,15 @@ static Environment environment_of(const Input *input) {
 }
 
 void fuzz_path(const Input *input) {
-    static const char *const files[] = {"a/bin/nvcc", "a/lib64/libcudart.so.12", "b/bin/nvcc",
-                                        "b/lib/libcudnn.so.9", "b/conda-meta/history"};
+    static const char *const files[] = {"a/bin/nvcc",
+                                        "a/lib64/libcudart.so.12",
+                                        "b/bin/nvcc",
+                                        "b/lib/libcudnn.so.9",
+                                        "b/conda-meta/history",
+                                        "a/bin/nvcc.exe",
+                                        "a/bin/x64/cudart64_13.dll",
+                                        "b/bin/12.8/cudnn64_9.dll",
+                                        "Windows/System32/kernel32.dll"};
     if (os_file_info(path_join(input->arena, input->folder, "a")).kind == OS_MISSING)
         for (size_t i = 0; i < COUNT_OF(files); i++)
             input_file(input, files[i], "", 0);

@@ -11,9 +11,9 @@
 static const struct {
     const char *name;
     void (*read)(const Input *input);
-} readers[] = {{"elf", fuzz_elf},      {"version", fuzz_version}, {"path", fuzz_path},
-               {"wheel", fuzz_wheel},  {"result", fuzz_result},   {"journal", fuzz_journal},
-               {"events", fuzz_events}};
+} readers[] = {{"elf", fuzz_elf},         {"pe", fuzz_pe},        {"version", fuzz_version},
+               {"path", fuzz_path},       {"wheel", fuzz_wheel},  {"result", fuzz_result},
+               {"journal", fuzz_journal}, {"events", fuzz_events}};
 
 static Arena lasting;
 static const char *folder;

@@ -14,6 +14,7 @@ typedef struct {
 } Input;
 
 void fuzz_elf(const Input *input);
+void fuzz_pe(const Input *input);
 void fuzz_version(const Input *input);
 void fuzz_path(const Input *input);
 void fuzz_wheel(const Input *input);

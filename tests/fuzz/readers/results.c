@@ -2,18 +2,26 @@
 #include "fuzz/readers/readers.h"
 
 #include "base/json.h"
-#include "render/text.h"
+#include "compare/compare.h"
+#include "fleet/fleet.h"
+#include "render/format.h"
 #include "result/journal.h"
+#include "result/redact.h"
+#include "words/language.h"
 
 #include <string.h>
 
 void show_and_reopen(const Result *result) {
     LIST_EACH (const Entry, entry, &result->entries)
         PROMISE(entry->status != STATUS_FAIL || result->verdict == VERDICT_FAIL);
-    Page page = {.style = {.columns = 60, .verbose = result->entries.count % 2}};
-    render_text(&page, result);
-    PROMISE(!strpbrk(text_string(&page.text), "\033\r\a\b"));
-    page_free(&page);
+    language_choose((Language)(result->entries.count / 2 % LANGUAGE_COUNT));
+    for (Format format = 0; format < FORMAT_COUNT; format++) {
+        Page page = {.style = {.columns = 60, .verbose = result->entries.count % 2}};
+        render_as(&page, format, result);
+        PROMISE(!strpbrk(text_string(&page.text), "\033\a\b"));
+        PROMISE(format != FORMAT_HTML || !strstr(text_string(&page.text), "<script"));
+        page_free(&page);
+    }
 
     Text saved = {0};
     Result again = {0};
@@ -23,13 +31,53 @@ void show_and_reopen(const Result *result) {
     text_free(&saved);
 }
 
+static void redact(const Result *result) {
+    Result redacted = {0};
+    result_redact(result, &redacted);
+    PROMISE(redacted.verdict == result->verdict);
+    result_free(&redacted);
+}
+
+static void compare_with_itself(const Input *input, const Result *result) {
+    Sides sides = {0};
+    bool usable = true;
+    for (int i = 0; i < 2; i++) {
+        Side *side = LIST_ADD(input->arena, &sides);
+        *side = (Side){.label = i ? "new" : "old"};
+        usable &= side_add(side, result, "input", &(Error){""});
+    }
+    Result comparison = {0};
+    if (usable && compare_sides(&sides, &(CompareOptions){.threshold = COMPARE_DEFAULT_THRESHOLD},
+                                &comparison, &(Error){""}))
+        show_and_reopen(&comparison);
+    result_free(&comparison);
+    LIST_EACH (Side, side, &sides)
+        side_free(side);
+}
+
+// A fleet has a quicker reader of its own, which must not pass what the full one does not.
+static void judge_as_fleet(const Input *input, const Result *in_full) {
+    Strings files = {0};
+    strings_add(input->arena, &files, input_file(input, "node.json", input->bytes, input->size));
+    Result fleet = {0};
+    if (fleet_judge(&(FleetRequest){.operands = &files}, &fleet, &(Error){""})) {
+        PROMISE(fleet.verdict != VERDICT_PASS || !in_full || in_full->verdict == VERDICT_PASS);
+        show_and_reopen(&fleet);
+    }
+    result_free(&fleet);
+}
+
 void fuzz_result(const Input *input) {
     Result result = {0};
     Error error = {""};
-    if (result_parse(&result, input->bytes, input->size, &error))
+    bool read = result_parse(&result, input->bytes, input->size, &error);
+    PROMISE(read || *error.text);
+    if (read) {
         show_and_reopen(&result);
-    else
-        PROMISE(*error.text);
+        redact(&result);
+        compare_with_itself(input, &result);
+    }
+    judge_as_fleet(input, read ? &result : NULL);
     result_free(&result);
 }
 
