@@ -20,11 +20,12 @@ target_compile_definitions(test_support PUBLIC _GNU_SOURCE SOURCE_FOLDER="${PROJ
 set(GPUVET_REAL_CUDA_11 "" CACHE PATH "A prefix with CUDA 11.8 and cuDNN 8.9 in lib/, for the tests")
 set(GPUVET_REAL_CUDA_12 "" CACHE PATH "A prefix with CUDA 12.9 and cuDNN 9.10 in lib/, for the tests")
 set(GPUVET_REAL_CUDA_13 "" CACHE PATH "A prefix with CUDA 13.0 and cuDNN 9 in lib/, for the tests")
+set(GPUVET_REAL_WINDOWS "" CACHE PATH "NVIDIA's wheels of CUDA 12.9 and cuDNN 9.10 for Windows, unpacked, for the tests")
 find_program(GPUVET_POWERSHELL pwsh DOC "PowerShell, for the tests")
 find_program(GPUVET_WINE wine DOC "Wine, with wineserver beside it, for the tests")
 find_program(GPUVET_CUOBJDUMP cuobjdump DOC "cuobjdump, with nvdisasm beside it, for the tests")
 foreach(name GPUVET_CUOBJDUMP GPUVET_REAL_CUDA_11 GPUVET_REAL_CUDA_12 GPUVET_REAL_CUDA_13 GPUVET_NVCC GPUVET_POWERSHELL
-             GPUVET_WINE)
+             GPUVET_WINE GPUVET_REAL_WINDOWS)
   set_property(SOURCE support/real.c APPEND PROPERTY COMPILE_DEFINITIONS "${name}=\"${${name}}\"")
 endforeach()
 

@@ -159,9 +159,17 @@ const Command command_env = {
     .summary = "switch this shell to a toolkit and its cuDNN, or list the installs",
     .options = OPTION_BIT(OPTION_SHELL) | OPTION_BIT(OPTION_INIT) | OPTION_BIT(OPTION_CUDNN) |
                OPTION_BIT(OPTION_JSON) | OPTION_BIT(OPTION_SIMULATE) | OPTION_BIT(OPTION_ROOT),
-    .examples = "eval \"$(gpuvet env 12.8)\"|switch this shell to CUDA 12.8\n"
-                "gpuvet env|list the installs\n"
-                "gpuvet env 12 --cudnn 8 --shell fish|another cuDNN, another shell\n"
-                "gpuvet env --init >> ~/.bashrc|define `usecuda VERSION`",
+    .examples =
+#ifdef _WIN32
+        "gpuvet env 12.8|show the line that switches this shell to CUDA 12.8\n"
+        "gpuvet env|list the installs\n"
+        "gpuvet env 12 --cudnn 8 --shell cmd|another cuDNN, another shell\n"
+        "gpuvet env --init >> $PROFILE|define `usecuda VERSION`",
+#else
+        "eval \"$(gpuvet env 12.8)\"|switch this shell to CUDA 12.8\n"
+        "gpuvet env|list the installs\n"
+        "gpuvet env 12 --cudnn 8 --shell fish|another cuDNN, another shell\n"
+        "gpuvet env --init >> ~/.bashrc|define `usecuda VERSION`",
+#endif
     .run = run_env,
 };

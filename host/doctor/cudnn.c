@@ -48,8 +48,7 @@ static void judge_age(Diagnosis *diagnosis) {
 }
 
 static void report_missing(Diagnosis *diagnosis, const Dependency *dependency) {
-    Message message =
-        message_with("cudnn.dependency", "user=%s name=%s", dependency->requester->path, dependency->name);
+    Message message = with_missing(dependency, message_of("cudnn.dependency"));
     if (text_contains(dependency->name, "cublas") && is_for_another_cuda(diagnosis)) {
         report_cuda_major(diagnosis, STATUS_FAIL, dependency->name, "");
     } else if (text_contains(dependency->name, "cublas")) {
@@ -59,27 +58,49 @@ static void report_missing(Diagnosis *diagnosis, const Dependency *dependency) {
                       with_install(diagnosis, "cublas",
                                    version_known(cuda) ? cuda : version_of(built_for(diagnosis), -1, -1),
                                    message));
-    } else if (text_starts_with(dependency->name, "libz.") || text_starts_with(dependency->name, "zlib")) {
+    } else if (text_starts_with(dependency->name, "libz.") ||
+               text_starts_with_caseless(dependency->name, "zlib")) {
         const Origin *origin = &dependency->requester->origin;
         bool is_suse = diagnosis->inventory->package_manager == PACKAGES_ZYPPER;
-        diagnosis_add(diagnosis, "cudnn.zlib", STATUS_FAIL, CUDNN,
-                      message_with("cudnn.zlib", "user=%s name=%s install=%s conda=%s",
-                                   dependency->requester->path, dependency->name,
-                                   system_install_command(diagnosis, "zlib1g", is_suse ? "libz1" : "zlib"),
-                                   origin->kind == ORIGIN_CONDA ? origin->prefix : ""));
+        diagnosis_add(
+            diagnosis, "cudnn.zlib", STATUS_FAIL, CUDNN,
+            with_missing(dependency,
+                         message_with("cudnn.zlib", "folder=%s install=%s conda=%s",
+                                      dependency->requester->folder,
+                                      system_install_command(diagnosis, "zlib1g", is_suse ? "libz1" : "zlib"),
+                                      origin->kind == ORIGIN_CONDA ? origin->prefix : "")));
     } else {
         diagnosis_add(diagnosis, "cudnn.dependency", STATUS_FAIL, CUDNN,
-                      with_reinstall(diagnosis, dependency->requester, message));
+                      with_replacement(diagnosis, dependency, message));
+    }
+}
+
+static bool is_part_name(const char *file_name) {
+    return text_contains(file_name, "cudnn_");
+}
+
+// Only DLLs come here, since cuDNN for Linux takes nothing from NVIDIA's other libraries as it loads.
+static void judge_exports(Diagnosis *diagnosis) {
+    LIST_EACH (const Dependency, dependency, &diagnosis->inventory->chosen[COMPONENT_CUDNN].loads) {
+        if (!dependency->lacks_symbol || is_part_name(dependency->name) ||
+            !text_starts_with(dependency->lacks_for->name, "cudnn"))
+            continue;
+        Message message =
+            message_with("cudnn.lacks_export", "user=%s provider=%s symbol=%s", dependency->lacks_for->path,
+                         dependency->found.library->path, dependency->lacks_symbol);
+        diagnosis_add(diagnosis, "cudnn.dependency", STATUS_FAIL, CUDNN,
+                      with_reinstall(diagnosis, dependency->found.library, message));
+        return;
     }
 }
 
 static void judge_dependencies(Diagnosis *diagnosis) {
     bool has_loaded = diagnosis->evidence->probes[COMPONENT_CUDNN].state == PROBE_OK;
     LIST_EACH (const Dependency, dependency, &diagnosis->inventory->chosen[COMPONENT_CUDNN].loads) {
-        if (dependency->found.library || dependency->is_optional || text_contains(dependency->name, "cudnn_"))
+        if (dependency->found.library || dependency->is_optional || is_part_name(dependency->name))
             continue;
         // A probe that loaded shows that the loader found the rest. But cuBLAS is opened only by real work.
-        if (!has_loaded || text_contains(dependency->name, "cublas")) {
+        if (!has_loaded || dependency->is_delayed || text_contains(dependency->name, "cublas")) {
             report_missing(diagnosis, dependency);
             return;
         }
@@ -108,12 +129,16 @@ static void judge_shadow(Diagnosis *diagnosis) {
     bool is_broken = hiding != diagnosis->inventory->cudnn && !cudnn_is_whole(hiding);
     if (hidden_is_unfit || !(is_older || is_other_cuda || is_broken))
         return;
+    bool is_first = is_in_windows(diagnosis, hiding->front);
     diagnosis_add(
         diagnosis, "cudnn.shadowed", STATUS_WARN, 0,
-        message_with("cudnn.shadowed", "version=%s folder=%s built=%s hidden=%s hidden_folder=%s command=%s",
+        message_with("cudnn.shadowed",
+                     "version=%s folder=%s built=%s hidden=%s hidden_folder=%s command=%s in_windows=%s",
                      hiding->version.text, hiding->folder,
                      is_other_cuda ? version_of(hiding->cuda_major, -1, -1).text : "", hidden->version.text,
-                     hidden->folder, command_prepend(diagnosis, OS_LIBRARY_PATH_VARIABLE, hidden->folder)));
+                     hidden->folder,
+                     is_first ? "" : command_prepend(diagnosis, library_path_of(diagnosis), hidden->folder),
+                     is_first ? hiding->folder : ""));
 }
 
 // It works with the other CUDA's cuBLAS, but NVIDIA supports no such mix.
@@ -164,6 +189,10 @@ static void judge_gpus(Diagnosis *diagnosis) {
 
 static void judge_headers(Diagnosis *diagnosis) {
     const CudnnInstall *cudnn = diagnosis->inventory->cudnn;
+    if (cudnn && cudnn->lost_headers)
+        diagnosis_add(
+            diagnosis, "cudnn.headers", STATUS_WARN, 0,
+            about_cudnn(diagnosis, message_with("cudnn.no_headers", "home=%s", cudnn->front->origin.prefix)));
     if (!cudnn || !cudnn->include_folder || cudnn_has_headers(cudnn))
         return;
     // Two majors can share a folder, which has room for the headers of only one.
@@ -180,9 +209,9 @@ static void judge_headers(Diagnosis *diagnosis) {
 }
 
 static void judge(Diagnosis *diagnosis) {
-    static void (*const steps[])(Diagnosis *) = {judge_age,    judge_cudnn_parts, judge_dependencies,
-                                                 judge_driver, judge_shadow,      judge_cuda_major,
-                                                 judge_gpus,   judge_headers};
+    static void (*const steps[])(Diagnosis *) = {judge_age,        judge_cudnn_parts, judge_dependencies,
+                                                 judge_exports,    judge_driver,      judge_shadow,
+                                                 judge_cuda_major, judge_gpus,        judge_headers};
     for (size_t i = 0; i < COUNT_OF(steps) && is_open_to_judge(diagnosis, COMPONENT_CUDNN); i++)
         steps[i](diagnosis);
 }

@@ -83,9 +83,9 @@ static Message intrusion(const Subject *it, const Dependency *dependency) {
     Message message = message_with("cudnn.foreign_part", "part=%s reason=%s other=%s intruder=%s", part->path,
                                    route_reason(dependency->found.route),
                                    (donor ? donor->version : part->version).text, part->folder);
-    if (dependency->found.route == ROUTE_LIBRARY_PATH)
+    if (route_is_search_path(dependency->found.route))
         message_add(&message, "remove",
-                    command_remove(it->diagnosis, OS_LIBRARY_PATH_VARIABLE, part->folder));
+                    command_remove(it->diagnosis, library_path_of(it->diagnosis), part->folder));
     else
         message_add(&message, "installed", part->folder);
     return message;

@@ -3,10 +3,16 @@
 
 #include "os/path.h"
 
+#include <string.h>
+
+enum {
+    LONGEST_IN_DIALOG = 2047 // of a variable on Windows
+};
+
 static const Component LIBRARIES[] = {COMPONENT_RUNTIME, COMPONENT_CUBLAS, COMPONENT_CUDNN};
 
 static bool is_search_path(const Variable *variable) {
-    return text_equal(variable->name, "PATH") || text_equal(variable->name, OS_LIBRARY_PATH_VARIABLE);
+    return text_equal(variable->name, "PATH") || text_equal(variable->name, platform_linux.library_path);
 }
 
 // What the variable would name on this machine. NULL when there is nothing to name.
@@ -15,12 +21,14 @@ static const char *right_value(const Inventory *inventory, const Variable *varia
     const Toolkit *toolkit = nvcc->toolkit ? nvcc->toolkit : inventory->chosen[COMPONENT_RUNTIME].toolkit;
     if (variable->better)
         return variable->better;
+    if (text_contains(variable->name, "SDK") || text_contains(variable->name, "SAMPLES"))
+        return NULL;
     if (text_equal(variable->name, "CUDACXX"))
         return nvcc->path;
     if (text_equal(variable->name, "CUDNN_INCLUDE_DIR"))
         return inventory->cudnn_include_folder;
     if (text_equal(variable->name, "CUDNN_LIBRARY"))
-        return inventory->cudnn ? inventory->cudnn->folder : NULL;
+        return inventory->cudnn ? inventory->cudnn->link_folder : NULL;
     if (text_starts_with(variable->name, "CUDNN"))
         return inventory->cudnn && inventory->cudnn->front->origin.kind != ORIGIN_WHEEL
                    ? inventory->cudnn->front->origin.prefix
@@ -31,6 +39,8 @@ static const char *right_value(const Inventory *inventory, const Variable *varia
 static Message describe(const Variable *variable) {
     if (variable->state == VARIABLE_NOWHERE)
         return message_of("env.nowhere");
+    if (variable->state == VARIABLE_OTHER_RELEASE)
+        return message_of("env.other_release");
     if (variable->state == VARIABLE_WRONG_LEVEL)
         return message_with("env.wrong_level", "better=%s", variable->better);
     return variable->state == VARIABLE_UNREADABLE ? message_of("env.variable_unreadable")
@@ -67,7 +77,7 @@ static void judge_variables(Diagnosis *diagnosis) {
     message_add(&message, "name", first->name);
     message_add(&message, "value", first->value);
     message_add(&message, "others", strings_join(arena, &others, ", "));
-    message_add(&message, "command", strings_join(arena, &commands, "; "));
+    message_add(&message, "command", command_sequence(diagnosis, &commands));
     diagnosis_add(diagnosis, "env.variable", STATUS_WARN, 0, message);
 }
 
@@ -86,11 +96,16 @@ static void judge_nvcc(Diagnosis *diagnosis) {
         // Without a compiler it names libraries, which CuPy's conda package does of its own accord.
         if (!named || !named->nvcc || is_search_path(variable) || !releases_differ(named->version, release))
             continue;
+        const WindowsPath *path = &diagnosis->inventory->windows_path;
+        bool is_by_scope = path->nvcc_is_machines && strings_contain(&path->users_toolkits, named->folder);
+        if (is_by_scope && diagnosis_has(diagnosis, "env.path_order"))
+            return;
         diagnosis_add(
             diagnosis, "env.nvcc", STATUS_WARN, 0,
             message_with("env.nvcc_differs",
-                         "name=%s value=%s named=%s path=%s release=%s to_named=%s to_nvcc=%s",
+                         "name=%s value=%s named=%s path=%s release=%s by_scope=%s to_named=%s to_nvcc=%s",
                          variable->name, variable->value, named->version.text, nvcc->path, release.text,
+                         is_by_scope ? "yes" : "",
                          command_prepend(diagnosis, "PATH", path_parent(diagnosis->arena, named->nvcc)),
                          nvcc->toolkit ? command_set(diagnosis, variable->name, nvcc->toolkit->folder)
                                        : command_unset(diagnosis, variable->name)));
@@ -114,16 +129,52 @@ static const Library *unreachable_library(const Diagnosis *diagnosis) {
                : NULL;
 }
 
+// Whether a faulty entry of PATH was meant to lead there.
+static bool is_explained(const Diagnosis *diagnosis, const Library *library) {
+    LIST_EACH (const PathFault, fault, &diagnosis->inventory->windows_path.faults)
+        if (text_equal_caseless(fault->meant, library->folder) ||
+            (fault->state == ENTRY_JOINED && text_contains(fault->entry, library->folder)))
+            return true;
+    return false;
+}
+
+// CUDA 13 and cuDNN's installer keep their DLLs below bin, and then both are often missing.
+static void report_off_path_on_windows(Diagnosis *diagnosis, const Library *library) {
+    Arena *arena = diagnosis->arena;
+    const Inventory *inventory = diagnosis->inventory;
+    const Choice *cudnn = &inventory->chosen[COMPONENT_CUDNN];
+    const char *also = cudnn->route == ROUTE_OFF_PATH && !text_equal(cudnn->library->folder, library->folder)
+                           ? cudnn->library->folder
+                           : "";
+    Message message =
+        message_with("env.off_windows_path", "file=%s folder=%s also=%s command=%s", path_name(library->path),
+                     library->folder, also,
+                     command_prepend(diagnosis, "PATH",
+                                     arena_format(arena, "%s%s%s", library->folder, *also ? ";" : "", also)));
+    LIST_EACH (const Variable, variable, &inventory->variables)
+        if (is_search_path(variable) &&
+            text_starts_with_caseless(library->folder, path_join(arena, variable->value, "")))
+            message_add(&message, "entry", variable->value);
+    if (inventory->windows_path.saved_length + strlen(library->folder) >= LONGEST_IN_DIALOG)
+        message_add(&message, "saved", arena_format(arena, "%zu", inventory->windows_path.saved_length));
+    if (!is_explained(diagnosis, library))
+        diagnosis_add(diagnosis, "env.library_path", STATUS_WARN, 0, message);
+}
+
 static void judge_library_path(Diagnosis *diagnosis) {
     const Library *library = unreachable_library(diagnosis);
     if (!library || library->health != FILE_SOUND)
         return;
+    if (inventory_platform(diagnosis->inventory)->is_windows) {
+        report_off_path_on_windows(diagnosis, library);
+        return;
+    }
     bool lacks_link = *library->soname && !text_equal(library->soname, path_name(library->path));
     Message message = lacks_link ? message_with("env.link_missing", "soname=%s", library->soname)
                                  : message_of("env.off_path");
     message_add(&message, "file", path_name(library->path));
     message_add(&message, "folder", library->folder);
-    message_add(&message, "command", command_prepend(diagnosis, OS_LIBRARY_PATH_VARIABLE, library->folder));
+    message_add(&message, "command", command_prepend(diagnosis, library_path_of(diagnosis), library->folder));
     LIST_EACH (const Variable, variable, &diagnosis->inventory->variables)
         if (is_search_path(variable) && variable->state == VARIABLE_WRONG_LEVEL &&
             text_equal(variable->toolkit->folder, library->origin.prefix) &&
@@ -135,7 +186,9 @@ static void judge_library_path(Diagnosis *diagnosis) {
 // A closed folder matters where the loader is sent to it, or where something was not found that it may hold.
 static void judge_closed_folders(Diagnosis *diagnosis) {
     LIST_EACH (const ClosedFolder, folder, &diagnosis->inventory->closed_folders) {
-        Component held = text_contains(folder->path, "cudnn") ? COMPONENT_CUDNN : COMPONENT_RUNTIME;
+        Component held = text_contains(arena_lower(diagnosis->arena, folder->path), "cudnn")
+                             ? COMPONENT_CUDNN
+                             : COMPONENT_RUNTIME;
         bool is_reported = false;
         LIST_EACH (const Variable, variable, &diagnosis->inventory->variables)
             is_reported |=
@@ -150,6 +203,9 @@ static void judge_closed_folders(Diagnosis *diagnosis) {
 }
 
 static void judge(Diagnosis *diagnosis) {
+    // A new terminal may have none of these faults.
+    if (diagnosis_has(diagnosis, "env.terminal"))
+        return;
     judge_variables(diagnosis);
     judge_nvcc(diagnosis);
     judge_library_path(diagnosis);

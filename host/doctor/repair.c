@@ -1,7 +1,9 @@
 #include "doctor/repair.h"
 
+#include "doctor/stack.h"
 #include "facts/cudnn.h"
 #include "facts/toolkit.h"
+#include "install/library_name.h"
 #include "install/pairing.h"
 #include "os/path.h"
 #include "words/quote.h"
@@ -49,7 +51,7 @@ static const char *wheel_name(Arena *arena, const Packages *packages, int cuda_m
 
 static const char *python_program(const Diagnosis *diagnosis) {
     const char *program = diagnosis->inventory->python.program;
-    return program ? program : "python3";
+    return program ? program : inventory_platform(diagnosis->inventory)->is_windows ? "python" : "python3";
 }
 
 // The requirement that gives the installed release again.
@@ -93,6 +95,36 @@ static const char *system_reinstall_command(const Diagnosis *diagnosis, const Li
                         quote_posix(diagnosis->arena, file), commands[manager][1]);
 }
 
+bool is_visual_cpp(const char *file_name) {
+    static const char *const starts[] = {"vcruntime14", "msvcp14", "vcomp14", "concrt14"};
+    for (size_t i = 0; i < COUNT_OF(starts); i++)
+        if (text_starts_with_caseless(file_name, starts[i]))
+            return true;
+    return false;
+}
+
+bool is_in_windows(const Diagnosis *diagnosis, const Library *library) {
+    return inventory_platform(diagnosis->inventory)->is_windows && library->origin.kind == ORIGIN_SYSTEM;
+}
+
+Message with_missing(const Dependency *dependency, Message message) {
+    const Library *unusable = dependency->found.passed_over;
+    message_add(&message, "user", dependency->requester->path);
+    message_add(&message, "name", dependency->name);
+    if (unusable && unusable->health == FILE_OTHER_ARCHITECTURE) {
+        message_add(&message, "unusable", unusable->path);
+        message_add(&message, "architecture", unusable->detail);
+    }
+    return message;
+}
+
+Message with_replacement(const Diagnosis *diagnosis, const Dependency *dependency, Message message) {
+    if (!is_visual_cpp(dependency->name))
+        return with_reinstall(diagnosis, dependency->requester, message);
+    message_add(&message, "visual_cpp", dependency->name);
+    return message;
+}
+
 Message with_reinstall(const Diagnosis *diagnosis, const Library *library, Message message) {
     const Packages *packages = packages_of(library->name);
     OriginKind origin = library->origin.kind;
@@ -103,10 +135,16 @@ Message with_reinstall(const Diagnosis *diagnosis, const Library *library, Messa
         message_add(&message, "conda", library->origin.prefix);
         message_add(&message, "package",
                     installed_conda_package(diagnosis->arena, &library->origin, packages));
+    } else if (is_visual_cpp(library->name)) {
+        message_add(&message, "visual_cpp", library->name);
+        message_add(&message, "stray", origin == ORIGIN_SYSTEM ? "" : library->path);
+    } else if (packages && is_in_windows(diagnosis, library)) {
+        message_add(&message, "in_windows", library->folder);
     } else if (is_cudnn(packages) && origin != ORIGIN_SYSTEM) {
         message_add(&message, "cudnn_folder", library->folder);
     } else {
-        message_add(&message, "owned", path_name(library->real_path));
+        message_add(&message, "owned",
+                    packages && is_dll(library->path) ? "" : path_name(library->real_path));
         message_add(&message, "reinstall", system_reinstall_command(diagnosis, library));
         message_add(&message, "runfile", packages && origin != ORIGIN_SYSTEM ? library->origin.prefix : "");
     }
@@ -231,7 +269,8 @@ Message with_other_cudnn(const Diagnosis *diagnosis, Message message) {
     if (other && other != inventory->cudnn && !inventory->request.cudnn) {
         message_add(&message, "other_cudnn", other->version.text);
         message_add(&message, "other_folder", other->folder);
-        message_add(&message, "switch", command_prepend(diagnosis, OS_LIBRARY_PATH_VARIABLE, other->folder));
+        message_add(&message, "switch",
+                    command_prepend(diagnosis, library_path_of(diagnosis), other->folder));
     }
     return message;
 }

@@ -7,6 +7,15 @@
 // For {@library.part.reinstall}: how to get a fresh copy of `library`, and of the files that come with it.
 Message with_reinstall(const Diagnosis *diagnosis, const Library *library, Message message);
 
+// The same for a file that another needs. Mostly that is to reinstall the one that needs it.
+Message with_replacement(const Diagnosis *diagnosis, const Dependency *dependency, Message message);
+// What needs what, and any copy that the loader passes over.
+Message with_missing(const Dependency *dependency, Message message);
+// Whether it is a DLL of Microsoft's runtime for C and C++, which has an installer of its own.
+bool is_visual_cpp(const char *file_name);
+// Whether it lies in System32 or beside it, where it outranks all of PATH.
+bool is_in_windows(const Diagnosis *diagnosis, const Library *library);
+
 // For {@library.part.install}: how to install the library `name`, such as "cublas" or "nvcc", where the rest
 // of the stack is. `cuda` is the CUDA that it is for; when unknown, the newest that the driver and the GPUs
 // take.

@@ -18,6 +18,11 @@ static inline bool is_open_to_judge(const Diagnosis *diagnosis, Component compon
     return diagnosis->inventory->chosen[component].path && !diagnosis_blocked(diagnosis, component);
 }
 
+// The variable that the loader searches.
+static inline const char *library_path_of(const Diagnosis *diagnosis) {
+    return inventory_platform(diagnosis->inventory)->library_path;
+}
+
 // Whether two files are one install's: found in one folder, or links to files in one.
 bool are_neighbours(Arena *arena, const Library *a, const Library *b);
 // Whether both versions have a patch level, and differ in it or above.

@@ -106,11 +106,14 @@ static Message mixture(const Diagnosis *diagnosis, const Library *user, const De
     if (route == ROUTE_PRELOAD)
         message = message_with("toolkit.mixed_by_variable", "intruder=%s remove=%s", provider->path,
                                command_unset(diagnosis, "LD_PRELOAD"));
-    else if (route == ROUTE_LIBRARY_PATH && !is_own)
+    else if (route_is_search_path(route) && !is_own && !is_visual_cpp(dependency->name))
         message = message_with("toolkit.mixed_by_variable", "intruder=%s remove=%s", provider->folder,
-                               command_remove(diagnosis, OS_LIBRARY_PATH_VARIABLE, provider->folder));
+                               command_remove(diagnosis, library_path_of(diagnosis), provider->folder));
     else
-        message = with_reinstall(diagnosis, is_own ? provider : user, message_of("toolkit.mixed"));
+        message = with_reinstall(
+            diagnosis,
+            is_own || is_visual_cpp(dependency->name) || is_in_windows(diagnosis, provider) ? provider : user,
+            message_of("toolkit.mixed"));
     message_add(&message, "user", user->path);
     message_add(&message, "provider", provider->path);
     message_add(&message, "reason", route_reason(route));
@@ -140,14 +143,15 @@ static bool judge_loads(Diagnosis *diagnosis, const Dependencies *loads, Compone
     LIST_EACH (const Dependency, dependency, loads) {
         const Library *provider = dependency->found.library, *user = dependency->requester;
         Status status = blocks ? STATUS_FAIL : STATUS_WARN;
-        if (!provider && user && !has_loaded) {
-            Message message =
-                message_with("toolkit.dependency", "user=%s name=%s", user->path, dependency->name);
+        if (!provider && user && (!has_loaded || dependency->is_delayed)) {
+            Message message = with_missing(dependency, message_of("toolkit.dependency"));
+            // Whether the checks make the call that needs it, they will show.
+            blocks = has_loaded ? 0 : blocks;
             blocks |= blocks ? others_missing(diagnosis->inventory, dependency->name) : 0;
             const char *name = library_name_of(diagnosis->arena, dependency->name);
-            diagnosis_add(diagnosis, "toolkit.dependency", status, blocks,
+            diagnosis_add(diagnosis, "toolkit.dependency", blocks ? STATUS_FAIL : STATUS_WARN, blocks,
                           text_starts_with(name, user->name) || !library_is_nvidias(name)
-                              ? with_reinstall(diagnosis, user, message)
+                              ? with_replacement(diagnosis, dependency, message)
                               : with_install(diagnosis, name, diagnosis_cuda(diagnosis), message));
             return true;
         }

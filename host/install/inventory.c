@@ -35,6 +35,8 @@ bool inventory_take(Arena *arena, const InventoryRequest *request, Inventory *in
         return false;
     survey_choices(&survey, toolkit, cudnn);
     survey_loads(&survey);
+    if (survey.machine.platform->is_windows)
+        survey_windows_path(&survey);
     survey_host_compiler(&survey);
     survey_frameworks(&survey);
     return true;

@@ -11,6 +11,7 @@
 #include "install/loader.h"
 #include "install/platform.h"
 #include "install/visual_studio.h"
+#include "install/windows_path.h"
 
 typedef struct {
     // "" for this machine, or a folder that stands for "/" or the system drive of a made-up one. Fixed places
@@ -98,6 +99,7 @@ typedef enum {
     VARIABLE_WRONG_LEVEL, // it names a folder above or below the right one, which is `better`
     VARIABLE_UNRELATED,   // it names a folder without what it is meant for
     VARIABLE_UNREADABLE,
+    VARIABLE_OTHER_RELEASE, // it names the samples of a toolkit that is not installed
 } VariableState;
 
 // A variable that names an install, or one entry of a search path.
@@ -163,6 +165,7 @@ typedef struct {
     Resolution unversioned_driver; // for "libcuda.so", which some libraries open instead of libcuda.so.1
     HostCompiler host_compiler;
     LIST_OF(Variable) variables;
+    WindowsPath windows_path; // empty on Linux
     LIST_OF(ClosedFolder) closed_folders;
     PackageManager package_manager;
     KernelSide kernel;

@@ -68,7 +68,9 @@ static const Toolkit *find_toolkit(const Survey *survey, const char *given) {
         return best;
     best = toolkit_at(survey, given);
     // Its bin or lib64 will do as well.
-    return best ? best : toolkit_at(survey, path_parent(survey->arena, resolved(survey->arena, given)));
+    const char *real = resolved(survey->arena, given);
+    best = best ? best : toolkit_at(survey, path_parent(survey->arena, real));
+    return best ? best : toolkit_at(survey, survey->machine.platform->prefix_of(survey->arena, real));
 }
 
 static bool is_cudnn_at(Arena *arena, const CudnnInstall *cudnn, const char *path) {
@@ -81,6 +83,15 @@ static bool is_cudnn_at(Arena *arena, const CudnnInstall *cudnn, const char *pat
            same_place(arena, path, cudnn->front->path);
 }
 
+// 2 for the default toolkit's CUDA, 1 for another that is installed.
+static int fit_of(const Inventory *inventory, const CudnnInstall *cudnn) {
+    int fit = 0;
+    LIST_EACH (const Toolkit, toolkit, &inventory->toolkits)
+        if (toolkit->version.part[0] == cudnn->cuda_major)
+            fit = MAX_OF(fit, toolkit == inventory->default_toolkit ? 2 : 1);
+    return fit;
+}
+
 static const CudnnInstall *find_cudnn(const Survey *survey, const char *given, const Toolkit *toolkit) {
     Version wanted = as_version(given);
     const CudnnInstall *best = NULL;
@@ -88,7 +99,11 @@ static const CudnnInstall *find_cudnn(const Survey *survey, const char *given, c
     LIST_EACH (const CudnnInstall, cudnn, &survey->inventory->cudnns) {
         int merit = (toolkit && toolkit->version.part[0] == cudnn->cuda_major ? 2 : 0) +
                     (cudnn_is_whole(cudnn) ? 1 : 0);
-        if (merit > best_merit &&
+        // NVIDIA's installer for Windows keeps builds for two CUDAs under one name.
+        bool is_twin = best && merit == best_merit && version_known(cudnn_installer_cuda(cudnn)) &&
+                       text_equal(best->front->origin.prefix, cudnn->front->origin.prefix);
+        if ((merit > best_merit ||
+             (is_twin && fit_of(survey->inventory, cudnn) > fit_of(survey->inventory, best))) &&
             (answers_to(cudnn->version, wanted) || is_cudnn_at(survey->arena, cudnn, given))) {
             best = cudnn;
             best_merit = merit;

@@ -52,6 +52,9 @@ void survey_choices(Survey *survey, const Toolkit *toolkit, const CudnnInstall *
 // loads.c: the worker's environment, and what each chosen copy loads in it.
 void survey_loads(Survey *survey);
 
+// windows_path.c
+void survey_windows_path(Survey *survey);
+
 // compiler.c
 void survey_host_compiler(Survey *survey);
 

@@ -1,8 +1,13 @@
 // What the variables that builds and frameworks read really point to.
+#include "install/path_entries.h"
 #include "install/paths.h"
 #include "install/survey.h"
 #include "os/file.h"
 #include "os/path.h"
+
+#include <string.h>
+
+static const char RELEASE_PREFIX[] = "CUDA_PATH_V";
 
 typedef enum {
     NAMES_TOOLKIT,
@@ -28,10 +33,22 @@ static const struct {
     {"CUDNN_INCLUDE_DIR", NAMES_CUDNN_HEADERS},
 };
 
+// Each toolkit's installer for Windows sets one such as CUDA_PATH_V12_8.
+static Strings release_variables(const Survey *survey) {
+    Strings names = {0};
+    LIST_EACH (const char *, entry, &survey->environment->entries)
+        if (survey->machine.platform->is_windows && text_starts_with_caseless(*entry, RELEASE_PREFIX) &&
+            strchr(*entry, '='))
+            strings_add(survey->arena, &names, arena_copy_n(survey->arena, *entry, strcspn(*entry, "=")));
+    return names;
+}
+
 Strings variable_folders(const Survey *survey) {
-    Strings folders = {0};
-    for (size_t i = 0; i < COUNT_OF(VARIABLES); i++) {
-        Strings entries = search_path(survey->arena, survey->environment, VARIABLES[i].name);
+    Strings folders = {0}, names = release_variables(survey);
+    for (size_t i = 0; i < COUNT_OF(VARIABLES); i++)
+        strings_add(survey->arena, &names, VARIABLES[i].name);
+    LIST_EACH (const char *, name, &names) {
+        Strings entries = search_path(survey->arena, survey->environment, *name);
         LIST_EACH (const char *, entry, &entries)
             if (is_folder(*entry) || is_file(*entry))
                 strings_add(survey->arena, &folders,
@@ -77,8 +94,12 @@ static void judge_cudnn_variable(const Survey *survey, Variable *variable) {
         return;
     variable->state = VARIABLE_UNRELATED;
     LIST_EACH (const CudnnInstall, cudnn, &survey->inventory->cudnns) {
-        const char *install = path_parent(arena, cudnn->folder);
-        if (text_equal(real, cudnn->folder) || text_equal(real, install) ||
+        const char *install = survey->machine.platform->is_windows ? cudnn_home(arena, cudnn)
+                                                                   : path_parent(arena, cudnn->folder);
+        // Guides for Windows have these name any of its folders.
+        bool is_within =
+            survey->machine.platform->is_windows && text_starts_with(real, path_join(arena, install, ""));
+        if (is_within || text_equal(real, cudnn->folder) || text_equal(real, install) ||
             text_equal(real, cudnn->front->origin.prefix)) {
             *variable = (Variable){.name = variable->name, .value = variable->value};
             return;
@@ -123,6 +144,11 @@ static void judge(const Survey *survey, Variable *variable, Purpose purpose) {
         LIST_EACH (const char *, entry, &entries)
             if (purpose == NAMES_TOOLKIT && toolkit_at(survey, *entry))
                 variable->better = *entry;
+        const char *meant = survey->machine.platform->is_windows
+                                ? path_entry_meant(survey->arena, survey->environment, variable->value)
+                                : "";
+        if (purpose == NAMES_TOOLKIT && *meant && toolkit_at(survey, meant))
+            variable->better = meant;
     } else if (info.kind == OS_DENIED || (info.kind == OS_FOLDER && !info.executable)) {
         variable->state = VARIABLE_UNREADABLE;
     } else if (purpose == NAMES_TOOLKIT) {
@@ -134,13 +160,16 @@ static void judge(const Survey *survey, Variable *variable, Purpose purpose) {
     }
 }
 
-// Entries that lead nowhere are common and harmless, so only those that lead to a toolkit are kept.
+// Entries that lead nowhere are common and harmless, so only those that lead to a toolkit, or on Windows to a
+// cuDNN, are kept.
 static void add_search_path(Survey *survey, const char *name, bool holds_libraries) {
     Strings entries = search_path(survey->arena, survey->environment, name);
     LIST_EACH (const char *, entry, &entries) {
         const Toolkit *above = toolkit_at(survey, *entry);
         const Toolkit *toolkit = above ? above : toolkit_around(survey, *entry);
-        if (!toolkit || !is_folder(*entry))
+        bool is_cudnns =
+            survey->machine.platform->is_windows && path_entry_mentions_cuda(survey->arena, *entry);
+        if ((!toolkit && !is_cudnns) || !is_folder(*entry))
             continue;
         Variable *variable = LIST_ADD(survey->arena, &survey->inventory->variables);
         *variable = (Variable){.name = name, .value = *entry, .toolkit = toolkit};
@@ -149,6 +178,48 @@ static void add_search_path(Survey *survey, const char *name, bool holds_librari
             variable->state = VARIABLE_WRONG_LEVEL;
             variable->better = toolkit->library_folders.items[0];
         }
+    }
+}
+
+static const Toolkit *toolkit_of_release(const Survey *survey, Version release) {
+    LIST_EACH (const Toolkit, toolkit, &survey->inventory->toolkits)
+        if (toolkit->origin == ORIGIN_TOOLKIT && version_within(toolkit->version, release))
+            return toolkit;
+    return NULL;
+}
+
+// Visual Studio finds a release's toolkit through its variable. One that an uninstall left is read by
+// nothing.
+static void add_release_variables(Survey *survey) {
+    Strings names = release_variables(survey);
+    LIST_EACH (const char *, name, &names) {
+        Version release =
+            version_parse(arena_replace(survey->arena, *name + strlen(RELEASE_PREFIX), "_", "."));
+        const char *value = environment_get(survey->environment, *name);
+        const Toolkit *named = toolkit_at(survey, value), *meant = toolkit_of_release(survey, release);
+        if (meant && !(named && version_within(named->version, release)))
+            *LIST_ADD(survey->arena, &survey->inventory->variables) = (Variable){
+                .name = *name, .value = value, .state = VARIABLE_WRONG_LEVEL, .better = meant->folder};
+    }
+}
+
+// Guides have these copied from a machine with another release, whose samples are "CUDA Samples\v11.0".
+static void add_sample_variables(Survey *survey) {
+    static const char *const names[] = {"CUDA_SDK_PATH", "NVCUDASAMPLES_ROOT"};
+    Arena *arena = survey->arena;
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        const char *value = environment_get(survey->environment, names[i]);
+        Version release = value ? places_version_in_name(value) : (Version){0};
+        if (!version_known(release) || toolkit_of_release(survey, release))
+            continue;
+        Variable *variable = LIST_ADD(arena, &survey->inventory->variables);
+        *variable = (Variable){.name = names[i],
+                               .value = value,
+                               .state = is_folder(value) ? VARIABLE_OTHER_RELEASE : VARIABLE_NOWHERE};
+        const Toolkit *usual = survey->inventory->default_toolkit;
+        const char *own =
+            usual ? path_join(arena, path_parent(arena, value), path_name(usual->folder)) : NULL;
+        variable->better = own && is_folder(own) ? own : NULL;
     }
 }
 
@@ -161,7 +232,11 @@ void survey_variables(Survey *survey) {
         *variable = (Variable){.name = VARIABLES[i].name, .value = value};
         judge(survey, variable, VARIABLES[i].purpose);
     }
-    if (!survey->machine.platform->is_windows)
+    if (survey->machine.platform->is_windows) {
+        add_release_variables(survey);
+        add_sample_variables(survey);
+    } else {
         add_search_path(survey, "PATH", false);
+    }
     add_search_path(survey, survey->machine.platform->library_path, true);
 }

@@ -36,7 +36,8 @@ json_t *install_to_json(const Inventory *inventory, const Install *install) {
     if (toolkit)
         json_object_set_new(row, "cudnn", paired_cudnn(inventory, toolkit));
     else
-        json_object_set_new(row, "complete", json_boolean(cudnn_is_whole(install->cudnn)));
+        json_object_set_new(row, "complete",
+                            json_boolean(cudnn_is_whole(install->cudnn) && !install->cudnn->lost_headers));
     return row;
 }
 

@@ -4,14 +4,13 @@
 #include "os/path.h"
 #include "shell/ownership.h"
 
-static const char SEPARATOR[] = {OS_PATH_LIST_SEPARATOR, '\0'};
-
 typedef struct {
     Arena *arena;
     const Target *target;
     const Environment *environment;
     Changes *changes;
     Error *error;
+    const PlatformRules *platform;
 } Draft;
 
 static void set(const Draft *draft, const char *name, const char *value) {
@@ -40,14 +39,15 @@ static void set_names(const Draft *draft) {
     follow(draft, "CUDA_TOOLKIT_ROOT_DIR", toolkit->folder);
     follow(draft, "CUDACXX", toolkit->nvcc);
 
-    const char *home = cudnn ? cudnn->front->origin.prefix : NULL;
-    if (cudnn && cudnn->front->origin.kind == ORIGIN_WHEEL)
-        home = path_parent(draft->arena, cudnn->folder);
+    const char *home = cudnn ? cudnn_home(draft->arena, cudnn) : NULL;
     set(draft, "CUDNN_PATH", home);
     set(draft, "CUDNN_INCLUDE_DIR", cudnn_headers(draft->target));
-    set(draft, "CUDNN_LIBRARY", cudnn ? cudnn->folder : NULL);
+    set(draft, "CUDNN_LIBRARY", cudnn ? cudnn->link_folder : NULL);
     follow(draft, "CUDNN_HOME", home);
     follow(draft, "CUDNN_ROOT", home);
+    // Otherwise the doctor would take the folders that are gone from PATH for the sign of an old terminal.
+    if (draft->platform->is_windows)
+        set(draft, "GPUVET_SWITCHED", "1");
 }
 
 static void add_once(Arena *arena, Strings *folders, const char *folder) {
@@ -61,7 +61,8 @@ static void add_once(Arena *arena, Strings *folders, const char *folder) {
 // NULL for none. The system's is on every PATH, and a conda environment's is worth its Python only for nvcc.
 static const char *program_folder(const Draft *draft) {
     const Toolkit *toolkit = draft->target->toolkit;
-    const char *bin = path_join(draft->arena, toolkit->folder, "bin");
+    const char *bin = toolkit->nvcc ? path_parent(draft->arena, toolkit->nvcc)
+                                    : path_join(draft->arena, toolkit->folder, "bin");
     bool is_needed = toolkit->origin == ORIGIN_TOOLKIT || (toolkit->nvcc && toolkit->origin != ORIGIN_SYSTEM);
     return is_needed && is_folder(bin) ? bin : NULL;
 }
@@ -84,14 +85,15 @@ static bool is_owned(const Draft *draft, const char *entry) {
 }
 
 static void set_list(const Draft *draft, const char *name, const Strings *entries) {
-    set(draft, name, entries->count ? strings_join(draft->arena, entries, SEPARATOR) : NULL);
+    set(draft, name, entries->count ? strings_join(draft->arena, entries, draft->platform->separator) : NULL);
 }
 
 // Appends the entries of a search path, less those of any install and one copy of each of `borrowed`.
 static void add_the_rest(const Draft *draft, const char *name, Strings borrowed, Strings *entries) {
     Strings present = search_path(draft->arena, draft->environment, name);
     // A shell that inherits no PATH has one of its own, which it does not export.
-    if (text_equal(name, "PATH") && !environment_get(draft->environment, name) && *SEPARATOR == ':')
+    if (text_equal(name, "PATH") && !environment_get(draft->environment, name) &&
+        !draft->platform->is_windows)
         present = strings_split(draft->arena, "/usr/local/bin:/usr/bin:/bin", ':');
     LIST_EACH (const char *, entry, &present) {
         bool is_borrowed = false;
@@ -109,7 +111,7 @@ static bool fits_search_path(const Draft *draft, const char *name, const char *f
     // The loader also splits at semicolons, and fills in these names.
     static const char *const loaders[] = {";",         "$ORIGIN", "$LIB",       "$PLATFORM",
                                           "${ORIGIN}", "${LIB}",  "${PLATFORM}"};
-    const char *mark = text_contains(folder, SEPARATOR) ? SEPARATOR : NULL;
+    const char *mark = text_contains(folder, draft->platform->separator) ? draft->platform->separator : NULL;
     for (size_t i = 0; !mark && i < COUNT_OF(loaders) && text_equal(name, "LD_LIBRARY_PATH"); i++)
         mark = text_contains(folder, loaders[i]) ? loaders[i] : NULL;
     return !mark || error_set(draft->error, "%s cannot hold a folder with '%s' in its name; rename it: %s",
@@ -160,12 +162,24 @@ static Strings linker_folders(const Draft *draft) {
     return folders;
 }
 
+// Where the linker of Visual Studio finds cudnn.lib and cudart.lib.
+static Strings import_library_folders(const Draft *draft) {
+    const Target *target = draft->target;
+    Strings folders = {0};
+    if (target->cudnn && target->cudnn->link_folder != target->cudnn->folder)
+        add_once(draft->arena, &folders, target->cudnn->link_folder);
+    const char *own = path_join(draft->arena, path_join(draft->arena, target->toolkit->folder, "lib"), "x64");
+    add_once(draft->arena, &folders, is_folder(own) ? own : NULL);
+    return folders;
+}
+
 bool changes_toward(Arena *arena, const Target *target, const Environment *environment, Changes *changes,
                     Error *error) {
-    const Draft draft = {arena, target, environment, changes, error};
-    bool has_library_path = !text_equal(OS_LIBRARY_PATH_VARIABLE, "PATH");
-    Strings programs = {0}, libraries = {0}, linked = linker_folders(&draft), headers = {0};
-    add_library_folders(&draft, has_library_path ? &libraries : &programs);
+    const Draft draft = {arena, target, environment, changes, error, inventory_platform(target->inventory)};
+    bool is_windows = draft.platform->is_windows;
+    Strings programs = {0}, libraries = {0}, headers = {0};
+    Strings linked = is_windows ? import_library_folders(&draft) : linker_folders(&draft);
+    add_library_folders(&draft, is_windows ? &programs : &libraries);
     add_once(arena, &programs, program_folder(&draft));
     // The compiler's own headers rely on /usr/include keeping its place in the search.
     if (target->cudnn && target->cudnn->front->origin.kind != ORIGIN_SYSTEM)
@@ -174,8 +188,11 @@ bool changes_toward(Arena *arena, const Target *target, const Environment *envir
         add_once(arena, &headers, target->toolkit->include_folder);
     *changes = (Changes){0};
     set_names(&draft);
-    return put_first(&draft, "PATH", &programs, NULL) &&
-           (!has_library_path || put_first(&draft, OS_LIBRARY_PATH_VARIABLE, &libraries, NULL)) &&
+    if (!put_first(&draft, "PATH", &programs, NULL))
+        return false;
+    if (is_windows)
+        return follow_list(&draft, "LIB", &linked) && follow_list(&draft, "INCLUDE", &headers);
+    return put_first(&draft, draft.platform->library_path, &libraries, NULL) &&
            follow_list(&draft, "LIBRARY_PATH", &linked) && follow_list(&draft, "CPATH", &headers) &&
            follow_list(&draft, "C_INCLUDE_PATH", &headers) &&
            follow_list(&draft, "CPLUS_INCLUDE_PATH", &headers);

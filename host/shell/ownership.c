@@ -1,6 +1,7 @@
 #include "shell/ownership.h"
 
 #include "install/paths.h"
+#include "install/places.h"
 #include "os/file.h"
 #include "os/path.h"
 
@@ -14,7 +15,8 @@ enum {
 static bool is_general_prefix(Arena *arena, const Inventory *inventory, const char *prefix) {
     static const char *const names[] = {"local", ".local", NULL};
     return text_is_among(path_name(prefix), names) || folder_has(arena, prefix, "bin/python3") ||
-           same_place(arena, prefix, environment_get(&inventory->request.environment, "HOME"));
+           same_place(arena, prefix,
+                      environment_get(&inventory->request.environment, inventory_platform(inventory)->home));
 }
 
 // Not compat, which is a driver, nor what the user keeps beside these.
@@ -32,7 +34,9 @@ static bool is_part_of(Arena *arena, const char *prefix, const char *folder) {
 static bool toolkit_owns(Arena *arena, const Inventory *inventory, const Toolkit *toolkit,
                          const char *folder) {
     // PyTorch's own folder is among a wheel toolkit's.
-    if (toolkit->origin == ORIGIN_WHEEL && text_equal(path_name(path_ancestor(arena, folder, 2)), "nvidia"))
+    if (toolkit->origin == ORIGIN_WHEEL &&
+        text_equal(path_name(path_parent(arena, inventory_platform(inventory)->prefix_of(arena, folder))),
+                   "nvidia"))
         LIST_EACH (const char *, own, &toolkit->library_folders)
             if (same_place(arena, *own, folder))
                 return true;
@@ -51,7 +55,7 @@ static bool is_named_for_cudnn(Arena *arena, const char *prefix) {
 
 static bool cudnn_owns(Arena *arena, const CudnnInstall *cudnn, const char *folder) {
     const Origin *origin = &cudnn->front->origin;
-    const char *prefix = origin->kind == ORIGIN_WHEEL ? path_parent(arena, cudnn->folder) : origin->prefix;
+    const char *prefix = cudnn_home(arena, cudnn);
     return origin->kind != ORIGIN_CONDA && origin->kind != ORIGIN_SYSTEM &&
            is_part_of(arena, prefix, folder) && is_named_for_cudnn(arena, prefix);
 }
@@ -64,11 +68,14 @@ static bool holds_driver(Arena *arena, const Inventory *inventory, const char *f
     return false;
 }
 
-// Such as /usr/local/cuda-11.2/bin, long after that toolkit was removed.
+// Such as /usr/local/cuda-11.2/bin or CUDA\v11.2\bin, long after that toolkit was removed.
 static bool is_left_over(Arena *arena, const char *entry) {
     for (int level = 1; level <= DEEPEST_FOLDER; level++) {
         const char *prefix = path_ancestor(arena, entry, level), *name = path_name(prefix);
-        if (text_starts_with(name, "cuda-") && version_known(version_parse(name + strlen("cuda-"))))
+        const char *parent = path_name(path_parent(arena, prefix));
+        if ((text_starts_with(name, "cuda-") && version_known(version_parse(name + strlen("cuda-")))) ||
+            (version_known(places_version_in_name(prefix)) &&
+             (text_equal(parent, "CUDA") || text_equal(parent, "CUDNN"))))
             return os_file_info(entry).kind == OS_MISSING && is_part_of(arena, prefix, entry);
     }
     return false;

@@ -1,6 +1,7 @@
 #include "shell/syntax.h"
 
 #include "os/path.h"
+#include "os/terminal.h"
 
 #include <string.h>
 
@@ -27,10 +28,14 @@ static const Shell *shell_named(const char *name) {
 
 const Shell *shell_choose(const char *name, const Environment *environment, Error *error) {
     const char *login = environment_get(environment, "SHELL");
-    // Of the two shells of Windows, only cmd exports its prompt.
-    if (!name && OS_PATH_LIST_SEPARATOR == ';')
-        name = environment_get(environment, "PROMPT") ? "cmd" : "powershell";
+    const char *on_windows = os_windows_shell(environment);
+    name = name ? name : on_windows;
     const Shell *shell = shell_named(name ? name : login && *login ? path_name(login) : "sh");
+    // Git Bash keeps PATH in a form of its own, which a value in Windows' form would spoil.
+    if (on_windows && shell && shell->syntax != &syntax_powershell && shell->syntax != &syntax_cmd) {
+        error_set(error, "on Windows gpuvet writes no code for %s; use PowerShell or cmd", shell->name);
+        return NULL;
+    }
     if (!shell && name)
         error_set(error, "--shell: '%s' is not %s", name, KNOWN);
     else if (!shell)

@@ -2,7 +2,6 @@
 
 #include "install/pairing.h"
 #include "install/paths.h"
-#include "os/path.h"
 #include "shell/changes.h"
 
 // How a switch would turn out.
@@ -105,7 +104,8 @@ bool switch_plan(Arena *arena, const Inventory *inventory, const Shell *shell, c
     Target target = {.inventory = inventory,
                      .toolkit = toolkit,
                      .cudnn = planned->cudnn,
-                     .for_msbuild = OS_PATH_LIST_SEPARATOR == ';' || text_equal(shell->name, "cmd")};
+                     .for_msbuild =
+                         inventory_platform(inventory)->is_windows || text_equal(shell->name, "cmd")};
     const Trial *trial = best_trial(arena, target, error);
     if (!trial)
         return false;

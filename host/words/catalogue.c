@@ -9,7 +9,7 @@
 #include <string.h>
 
 enum {
-    DEEPEST_INCLUSION = 4,
+    DEEPEST_INCLUSION = 6,
     DEEPEST_QUOTE = 2
 };
 

@@ -54,7 +54,8 @@ merge_nvidia_wheels() {
 install_wheels() {
     TMPDIR=$2 PIP_USER=0 PIP_REQUIRE_VIRTUALENV=0 python3 -m pip install --target "$1" --no-deps --no-cache-dir \
         --no-compile --only-binary :all: "${@:3}" || return
-    [[ ! -d $1/nvidia ]] || merge_nvidia_wheels "$1"
+    # Those for another platform are tested in their own layout.
+    [[ ! -d $1/nvidia || $3 == --platform=* ]] || merge_nvidia_wheels "$1"
 }
 
 # fetch_with NAME conda|wheels

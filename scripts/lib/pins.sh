@@ -28,6 +28,10 @@ cuda13_wheels='nvidia-cuda-nvcc==13.0.88 nvidia-nvvm==13.0.88 nvidia-cuda-crt==1
     nvidia-cuda-runtime==13.0.96 nvidia-cuda-nvrtc==13.0.88 nvidia-nvml-dev==13.0.87 nvidia-cublas==13.1.0.3
     nvidia-cudnn-cu13==9.19.0.56'
 
+cuda12_windows_title='CUDA 12.9 and cuDNN 9.10 for Windows, for the tests (1.3 GB)'
+cuda12_windows_wheels='--platform=win_amd64 nvidia-cuda-runtime-cu12==12.9.79 nvidia-cuda-nvrtc-cu12==12.9.86
+    nvidia-cublas-cu12==12.9.1.4 nvidia-cudnn-cu12==9.10.2.21'
+
 disassembler_title="NVIDIA's disassembler, for the tests"
 disassembler_wheels='nvidia-cuda-cuobjdump==13.2.86 nvidia-cuda-nvdisasm==13.2.86'
 

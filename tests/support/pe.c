@@ -19,7 +19,7 @@ enum {
 
 typedef struct {
     unsigned char *bytes;
-    size_t end, directories;
+    size_t end, directories, entry;
 } Image;
 
 static void put(Image *image, size_t at, uint64_t number, size_t size) {
@@ -48,11 +48,28 @@ static size_t add_directory(Image *image, size_t index, size_t size) {
     return start;
 }
 
+// A constant's value, or a function's machine code. `how` is what follows its name: "", "=7", "(*)=7".
+static size_t add_definition(Image *image, const char *how) {
+    static const char *const forms[][3] = {
+        {"=", "", ""},
+        {"()=", "\xb8", "\xc3"},                // mov eax, N; ret
+        {"(*)=", "\xc7\x01", "\x31\xc0\xc3"},   // mov [rcx], N; xor eax, eax; ret
+        {"(,*)=", "\xc7\x02", "\x31\xc0\xc3"}}; // the same through rdx
+    size_t form = 0;
+    how = *how ? how : "()=0";
+    while (form + 1 < COUNT_OF(forms) && !text_starts_with(how, forms[form][0]))
+        form++;
+    size_t start = add_text(image, 0, arena_format(test_arena(), "%s....%s", forms[form][1], forms[form][2]));
+    put(image, start + strlen(forms[form][1]), strtoul(how + strlen(forms[form][0]), NULL, 0), 4);
+    return start;
+}
+
 static void add_exports(Image *image, const char *own_name, const char *list) {
     Strings names = strings_split(test_arena(), list, ' ');
     // The blank sorts before every letter, as the end of a name does.
     LIST_EACH (const char *, name, &names)
-        *name = arena_replace(test_arena(), *name, "=", " ");
+        *name = arena_format(test_arena(), "%.*s %s", (int)strcspn(*name, "(="), *name,
+                             *name + strcspn(*name, "(="));
     strings_sort(&names);
     size_t table = add_directory(image, 0, 40), arrays = reserve(image, 12 * names.count);
     put(image, table + 12, add_text(image, 0, own_name), 4);
@@ -63,9 +80,7 @@ static void add_exports(Image *image, const char *own_name, const char *list) {
         put(image, table + 28 + 4 * i, arrays + 4 * i * names.count, 4);
     for (size_t i = 0; i < names.count; i++) {
         Strings words = strings_split(test_arena(), names.items[i], ' ');
-        size_t value = reserve(image, 4);
-        put(image, value, words.count > 1 ? strtoul(words.items[1], NULL, 0) : 0, 4);
-        put(image, arrays + 4 * i, value, 4);
+        put(image, arrays + 4 * i, add_definition(image, words.items[1]), 4);
         put(image, arrays + 4 * (names.count + i), add_text(image, 0, words.items[0]), 4);
         put(image, arrays + 8 * names.count + 2 * i, i, 2);
     }
@@ -122,6 +137,7 @@ static void add_headers(Image *image, const MadeUpPe *made_up) {
         {FILE_HEADER + 20, section - OPTIONAL_HEADER, 2},
         {FILE_HEADER + 22, made_up->is_program ? 0x22 : 0x2022, 2},
         {OPTIONAL_HEADER, made_up->is_32_bit ? 0x10b : 0x20b, 2},
+        {OPTIONAL_HEADER + 16, image->entry, 4},
         {OPTIONAL_HEADER + 28, made_up->is_32_bit ? 0x10000000 : 2, 4}, // the base, or its upper half
         {OPTIONAL_HEADER + 32, PAGE, 4},                                // the two alignments
         {OPTIONAL_HEADER + 36, PAGE, 4},
@@ -134,7 +150,7 @@ static void add_headers(Image *image, const MadeUpPe *made_up) {
         {section + 12, PAGE, 4},
         {section + 16, image->end - PAGE, 4},
         {section + 20, PAGE, 4},
-        {section + 36, 0xc0000040, 4}, // data, readable and writable
+        {section + 36, 0xe0000060, 4}, // code and data, with every permission
     };
     for (size_t i = 0; i < COUNT_OF(fields); i++)
         put(image, fields[i][0], fields[i][1], fields[i][2]);
@@ -143,7 +159,9 @@ static void add_headers(Image *image, const MadeUpPe *made_up) {
 
 unsigned char *pe_bytes(MadeUpPe made_up, size_t *size) {
     Image image = {arena_alloc(test_arena(), CAPACITY), PAGE,
-                   OPTIONAL_HEADER + (made_up.is_32_bit ? 96 : 112)};
+                   OPTIONAL_HEADER + (made_up.is_32_bit ? 96 : 112), 0};
+    if (made_up.is_program)
+        image.entry = add_definition(&image, "");
     Strings constants = strings_split(test_arena(), made_up.constants, ' ');
     LIST_EACH (const char *, constant, &constants)
         add_text(&image, 0, *constant);

@@ -28,6 +28,10 @@ const char *real_install(RealInstall install) {
     return require(GPUVET_REAL_CUDA_13, "lib/libcudart.so.13", "GPUVET_REAL_CUDA_13");
 }
 
+const char *real_windows_wheels(void) {
+    return require(GPUVET_REAL_WINDOWS, "nvidia/cudnn/bin/cudnn64_9.dll", "GPUVET_REAL_WINDOWS");
+}
+
 const char *real_stub_driver(void) {
     const char *stub = "lib/stubs/libcuda.so";
     return path_join(test_arena(), require(GPUVET_REAL_CUDA_12, stub, "GPUVET_REAL_CUDA_12"), stub);

@@ -10,6 +10,8 @@ typedef enum {
 
 // A prefix whose lib/ holds the CUDA Runtime, cuBLAS, NVRTC and cuDNN. Tests only read it.
 const char *real_install(RealInstall install);
+// A site-packages with NVIDIA's wheels for Windows: CUDA 12.9 and cuDNN 9.10.
+const char *real_windows_wheels(void);
 // NVIDIA's stub libcuda.so. An install made from wheels has none.
 const char *real_stub_driver(void);
 // The nvcc that compiled the kernels.
