@@ -12,6 +12,10 @@ bool check_pass(CheckRun *run, Message message) {
     return true;
 }
 
+bool check_verified(CheckRun *run, size_t count) {
+    return check_pass(run, message_with("check.verified", "count=%zu", count));
+}
+
 bool check_warn(CheckRun *run, Message message) {
     run->status = STATUS_WARN;
     run->message = message;

@@ -63,6 +63,8 @@ json_t *check_perform(const Check *check, Gpu *gpu, const Job *job);
 bool check_pass(CheckRun *run, Message message);
 bool check_warn(CheckRun *run, Message message);
 bool check_fail(CheckRun *run, Message message);
+// A pass in stock words, for a check that needs none of its own.
+bool check_verified(CheckRun *run, size_t count);
 // To three digits.
 const char *check_number(CheckRun *run, double value);
 // Records the metric, and gives its value to three digits, for the message.

@@ -7,7 +7,7 @@ static bool run_vector_add(CheckRun *run) {
     size_t verified = 0;
     if (launch_find(run->gpu, "vector_add", "vector_add", &kernel) &&
         vector_add_verify(run->gpu, kernel, run->job->seed, &verified))
-        return check_pass(run, message_with("vector_add.pass", "count=%zu", verified));
+        return check_verified(run, verified);
     Message *why = &run->gpu->setback.message;
     if (text_equal(why->key, "mismatch.elements"))
         copy_take_blame(run->gpu, run->job->seed, why);

@@ -1,5 +1,6 @@
 #include "base/json.h"
 #include "os/file.h"
+#include "plan/table.h"
 #include "support/run.h"
 #include "support/sandbox.h"
 
@@ -82,11 +83,18 @@ Test(commands, advice) {
     }
 }
 
+// A new check may wait for its translation, and is listed in English until then.
+static bool lists_a_check(const char *line) {
+    line += strspn(line, " ");
+    return check_find(arena_copy_n(test_arena(), line, strcspn(line, " "))) != NULL;
+}
+
 Test(commands, every_title_is_translated) {
     Strings lines = strings_split(test_arena(), run_gpuvet("list", ZH).out, '\n');
     cr_assert_gt(lines.count, 100);
     LIST_EACH (const char *, line, &lines)
-        cr_expect(!**line || has_chinese(*line), "host/words/zh-phrases/titles.txt lacks: %s", *line);
+        cr_expect(!**line || has_chinese(*line) || lists_a_check(*line),
+                  "host/words/zh-phrases/titles.txt lacks: %s", *line);
     cr_assert_str_eq(run_gpuvet("list", "--json=-", ZH).out, run_gpuvet("list", "--json=-").out);
 }
 

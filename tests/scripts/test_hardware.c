@@ -71,7 +71,8 @@ Test(hardware, compute_sanitizer_must_see_kernels_run_and_count_no_error) {
     run_set("GPUVET_HARDWARE_STEPS", "memcheck-check");
     run_set("PATH", arena_format(test_arena(), "%s:/usr/bin:/bin", sandbox_path("bin")));
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
-        sandbox_script("bin/compute-sanitizer", arena_format(test_arena(), "#!/bin/sh\necho '%s'", cases[i].output));
+        sandbox_script("bin/compute-sanitizer",
+                       arena_format(test_arena(), "#!/bin/sh\necho '%s'", cases[i].output));
         Run run = run_program((const char *const[]){(SOURCE_FOLDER "/bench/hardware"), "/bin/false", NULL});
         assert_exit(run, cases[i].exit_code);
     }
