@@ -95,7 +95,7 @@ bool console_deliver(const Arguments *arguments, Page *page, const json_t *json,
     Text text = {0};
     json_add_line(&text, json, true);
     // Each is tried whatever becomes of the other, so that an answer is lost only when both fail.
-    bool saved = !path || console_write(path, OS_TEXT_JSON, &text, error);
+    bool saved = !path || console_write(path, OS_TEXT_EXACT, &text, error);
     bool printed = text_equal(path, "-") || print(OS_TEXT_FOR_PEOPLE, &page->text, error);
     text_free(&text);
     page_free(page);

@@ -127,9 +127,7 @@ static bool write_output(const Arguments *arguments, const Result *result, const
         render_quick(&page, result);
     else
         render_as(&page, output->format, result);
-    OsTextKind kind = output->format == FORMAT_TEXT   ? OS_TEXT_FOR_PEOPLE
-                      : output->format == FORMAT_JSON ? OS_TEXT_JSON
-                                                      : OS_TEXT_EXACT;
+    OsTextKind kind = output->format == FORMAT_TEXT ? OS_TEXT_FOR_PEOPLE : OS_TEXT_EXACT;
     bool written = console_write(output->path, kind, &page.text, error);
     page_free(&page);
     return written;

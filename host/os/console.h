@@ -22,7 +22,6 @@ bool os_console_is_utf8(void);
 // is.
 typedef enum {
     OS_TEXT_FOR_PEOPLE, // put it in that code page, if nothing is lost
-    OS_TEXT_JSON,       // escape it to ASCII
     OS_TEXT_EXACT,      // nothing
 } OsTextKind;
 

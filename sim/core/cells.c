@@ -1,6 +1,7 @@
 #include "core/cells.h"
 
 #include "core/access.h"
+#include "core/disguise.h"
 #include "core/faults.h"
 #include "core/machine.h"
 #include "core/memory.h"
@@ -36,14 +37,16 @@ static size_t random_below(size_t limit) {
     return (size_t)(sim_random() >> 16) % limit;
 }
 
-// Faults lie away from both ends: programs keep their own counters in the first, and leave the last free.
+// Faults lie away from both ends: programs keep their own counters in the first, and leave the last free,
+// and more of it where Windows needs room for the desktop.
 static size_t last_row(void) {
-    return sim_memory_usable() / ROW_BYTES / 8 * 7;
+    size_t rows = sim_memory_usable() / ROW_BYTES;
+    return sim_driver_model() == SIM_MODEL_WDDM ? rows / 3 * 2 : rows / 8 * 7;
 }
 
 static void place(Defect *defect, SimFault fault) {
     size_t rows = sim_memory_usable() / ROW_BYTES, end = last_row();
-    size_t start = fault == SIM_FAULT_SPILL ? rows / 8 * 5 : rows / 16;
+    size_t start = fault == SIM_FAULT_SPILL ? end / 7 * 5 : rows / 16;
     size_t row = start + random_below(end - start), other = 0;
     while (other < start || other >= end)
         other = row ^ (size_t)1 << random_below(32); // one address line

@@ -15,6 +15,12 @@ static void end_as_aborted(int number) {
 }
 // NOLINTEND(bugprone-signal-handler,cert-sig30-c)
 
+// Before Windows can offer a debugger, which the error mode does not always prevent.
+static LONG WINAPI end_as_crashed(EXCEPTION_POINTERS *crash) {
+    TerminateProcess(GetCurrentProcess(), crash->ExceptionRecord->ExceptionCode);
+    return EXCEPTION_EXECUTE_HANDLER;
+}
+
 bool os_channel_open(void) {
     const wchar_t *number = _wgetenv(L"" EVENT_HANDLE_VARIABLE);
     events = number ? (HANDLE)(uintptr_t)wcstoul(number, NULL, 10) : NULL;
@@ -22,6 +28,7 @@ bool os_channel_open(void) {
         return false;
     SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX | SEM_NOOPENFILEERRORBOX);
     _set_error_mode(_OUT_TO_STDERR);
+    SetUnhandledExceptionFilter(end_as_crashed);
     signal(SIGABRT, end_as_aborted);
     return SetHandleInformation(events, HANDLE_FLAG_INHERIT, 0);
 }

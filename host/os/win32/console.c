@@ -100,19 +100,11 @@ static void add_in_code_page(Arena *arena, Text *into, const wchar_t *wide) {
         text_add(into, narrow);
 }
 
-// JSON has such characters only within strings.
-static void add_as_ascii_json(Text *into, const wchar_t *wide) {
-    for (; *wide; wide++)
-        text_add_format(into, *wide < 0x80 ? "%c" : "\\u%04x", (unsigned)*wide);
-}
-
 // Whatever reads a pipe or shows a file, PowerShell too, takes it to be in the console's code page.
 static bool redirect(Arena *arena, HANDLE handle, const Text *text, const wchar_t *wide, OsTextKind kind) {
     Text recoded = {0};
     if (kind == OS_TEXT_FOR_PEOPLE && !os_console_is_utf8())
         add_in_code_page(arena, &recoded, wide);
-    else if (kind == OS_TEXT_JSON && !os_console_is_utf8())
-        add_as_ascii_json(&recoded, wide);
     const Text *chosen = recoded.length ? &recoded : text;
     bool written = handle_write_all(handle, chosen->data, chosen->length) ||
                    GetLastError() == ERROR_NO_DATA || GetLastError() == ERROR_BROKEN_PIPE ||

@@ -6,7 +6,10 @@
 #include <psapi.h>
 
 void os_library_prepare(void) {
-    SetDllDirectoryW(L"");
+    // This folder takes the current one's place, and is searched first anyway. "" would do, but not in Wine.
+    wchar_t system[MAX_PATH] = {0};
+    GetSystemDirectoryW(system, MAX_PATH);
+    SetDllDirectoryW(system);
 }
 
 OsLibrary *os_library_open(const char *path, Error *error) {

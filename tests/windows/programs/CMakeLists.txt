@@ -5,7 +5,7 @@ file(GLOB sources CONFIGURE_DEPENDS ../../windows*/programs/*.c)
 foreach(source IN LISTS sources)
   get_filename_component(name "${source}" NAME_WE)
   add_executable(program_${name} EXCLUDE_FROM_ALL "${source}")
-  target_link_libraries(program_${name} PRIVATE gpuvet_host)
+  target_link_libraries(program_${name} PRIVATE gpuvet_host ntdll)
   set_target_properties(program_${name} PROPERTIES OUTPUT_NAME ${name}
                                                    RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
   add_dependencies(test_programs program_${name})

@@ -10,6 +10,7 @@
 #include "os/win32/launch.h"
 
 #include <tlhelp32.h>
+#include <winternl.h>
 
 enum {
     PATIENCE_MS = 120000,
@@ -22,13 +23,27 @@ typedef struct {
     Text shown;
 } Window;
 
+// Wine gives a pseudo console's first program no standard handles. These stand for any program's own console.
+static HANDLE console_end(const wchar_t *name) {
+    UNICODE_STRING path;
+    RtlInitUnicodeString(&path, name);
+    OBJECT_ATTRIBUTES object = {.Length = sizeof object, .ObjectName = &path, .Attributes = OBJ_INHERIT};
+    HANDLE handle = NULL;
+    NtOpenFile(&handle, GENERIC_READ | GENERIC_WRITE | SYNCHRONIZE, &object, &(IO_STATUS_BLOCK){0},
+               FILE_SHARE_READ | FILE_SHARE_WRITE, FILE_SYNCHRONOUS_IO_NONALERT);
+    return handle;
+}
+
 static bool open_window(Arena *arena, const char *const *command, Window *window) {
-    HANDLE keys = NULL, screen = NULL;
+    HANDLE keys = NULL, screen = NULL, output = console_end(L"\\Device\\ConDrv\\Output");
     SIZE_T size = 0;
     InitializeProcThreadAttributeList(NULL, 1, 0, &size);
     STARTUPINFOEXW startup = {.StartupInfo = {.cb = sizeof startup,
                                               .dwFlags = STARTF_USESTDHANDLES | STARTF_USESHOWWINDOW,
-                                              .wShowWindow = SW_SHOWNORMAL},
+                                              .wShowWindow = SW_SHOWNORMAL,
+                                              .hStdInput = console_end(L"\\Device\\ConDrv\\Input"),
+                                              .hStdOutput = output,
+                                              .hStdError = output},
                               .lpAttributeList = arena_alloc(arena, size)};
     PROCESS_INFORMATION child = {0};
     bool opened = CreatePipe(&keys, &window->keys, NULL, 0) &&
@@ -37,7 +52,7 @@ static bool open_window(Arena *arena, const char *const *command, Window *window
                   InitializeProcThreadAttributeList(startup.lpAttributeList, 1, 0, &size) &&
                   UpdateProcThreadAttribute(startup.lpAttributeList, 0, PROC_THREAD_ATTRIBUTE_PSEUDOCONSOLE,
                                             window->console, sizeof window->console, NULL, NULL) &&
-                  CreateProcessW(NULL, launch_command_line(arena, command), NULL, NULL, FALSE,
+                  CreateProcessW(NULL, launch_command_line(arena, command), NULL, NULL, TRUE,
                                  EXTENDED_STARTUPINFO_PRESENT, NULL, NULL, &startup.StartupInfo, &child);
     window->process = child.hProcess;
     return opened;
@@ -58,19 +73,21 @@ static void watch(Window *window, const char *cue) {
     }
 }
 
-// Wine's console has no close button. Windows delivers that event by starting this thread in the process.
-static void close_window(const Window *window) {
+// Wine's pseudo console can raise neither event. Windows delivers them by starting this thread in the
+// process.
+static void raise_event(const Window *window, void *event) {
     void (*routine)(void) =
         (void (*)(void))GetProcAddress(GetModuleHandleW(L"kernelbase.dll"), "CtrlRoutine");
-    CreateRemoteThread(window->process, NULL, 0, (LPTHREAD_START_ROUTINE)routine, (void *)CTRL_CLOSE_EVENT, 0,
-                       NULL);
+    CreateRemoteThread(window->process, NULL, 0, (LPTHREAD_START_ROUTINE)routine, event, 0, NULL);
 }
 
 static void act(const Window *window, const char *action) {
-    if (text_equal(action, "key") || text_equal(action, "ctrl-c"))
-        handle_write_all(window->keys, text_equal(action, "key") ? "x" : "\3", 1);
+    if (text_equal(action, "key"))
+        handle_write_all(window->keys, "x", 1);
+    else if (text_equal(action, "ctrl-c"))
+        raise_event(window, (void *)CTRL_C_EVENT);
     else if (text_equal(action, "close"))
-        close_window(window);
+        raise_event(window, (void *)CTRL_CLOSE_EVENT);
     else if (text_equal(action, "kill"))
         TerminateProcess(window->process, 1);
 }
