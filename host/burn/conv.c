@@ -152,7 +152,8 @@ static bool fill(Gpu *gpu, void *context, const Kind *kind, const DataSet *data,
 static bool queue(Gpu *gpu, void *context) {
     Convolutions *all = context;
     if (!all->engine)
-        return legacy_queue(gpu, all->session.handle, &all->legacy, all->tensors);
+        return legacy_try(gpu, all->session.handle, &all->legacy, all->tensors) &&
+               (all->legacy.found || give_up(gpu, &all->problem));
     all->engines.failed_status = 0;
     return engine_tries(gpu, &all->engines, all->engine) ||
            (engines_explain(gpu, &all->engines) && give_up(gpu, &all->problem));

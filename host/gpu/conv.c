@@ -168,8 +168,10 @@ static bool prepare(Gpu *gpu, Conv *conv, bool small) {
 }
 
 static bool choose_legacy(Gpu *gpu, Conv *conv) {
-    return !gpu->nv->cudnn.has_legacy || (legacy_describe(gpu, &conv->problem, &conv->legacy) &&
-                                          legacy_choose(gpu, conv->session->handle, &conv->legacy));
+    return !gpu->nv->cudnn.has_legacy ||
+           (legacy_describe(gpu, &conv->problem, &conv->legacy) &&
+            legacy_choose(gpu, conv->session->handle, &conv->legacy) &&
+            legacy_try(gpu, conv->session->handle, &conv->legacy, conv->tensors));
 }
 
 // Fails when that leaves no API that takes the problem.
@@ -240,14 +242,19 @@ bool conv_measure(Gpu *gpu, ConvSession *session, ElementType type, ConvTensor o
            operation_measure(gpu, &operation, rates) && gpu_release(gpu, mark);
 }
 
+// To an older cuDNN, BF16's number is a bad parameter.
+static bool knows_type(const Gpu *gpu, ElementType type) {
+    return type != ELEMENT_BF16 || gpu->nv->cudnn.cudnnGetVersion() >= 8200;
+}
+
 // By either API. Gives up when neither takes the problem.
 static bool choose_algorithm(Gpu *gpu, Conv *conv, double search_seconds, Outcome *outcome,
                              const char **algorithm) {
     const ConvProblem *problem = &conv->problem;
     // Our use of the legacy API knows only these two types.
     bool has_legacy = problem->type == ELEMENT_FP32 || problem->type == ELEMENT_FP16;
-    if (!(choose_engine(gpu, conv, search_seconds, outcome) &&
-          (conv->engine || !has_legacy || choose_legacy(gpu, conv))))
+    if (knows_type(gpu, problem->type) && !(choose_engine(gpu, conv, search_seconds, outcome) &&
+                                            (conv->engine || !has_legacy || choose_legacy(gpu, conv))))
         return false;
     if (!conv->engine && !conv->legacy.found)
         return gpu_give_up(gpu, message_with("conv.no_algorithm", "type=%s pass=%s",
@@ -274,6 +281,6 @@ bool conv_run_once(Gpu *gpu, ConvSession *session, const ConvProblem *problem,
     Conv conv = {.session = session, .problem = *problem};
     memcpy(conv.tensors, tensors, sizeof conv.tensors);
     Outcome outcome;
-    // The graph API's engine has run already, to show that it would.
-    return choose_algorithm(gpu, &conv, 0, &outcome, algorithm) && (conv.engine || queue(gpu, &conv));
+    // It is chosen by running it.
+    return choose_algorithm(gpu, &conv, 0, &outcome, algorithm);
 }

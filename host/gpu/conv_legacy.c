@@ -66,8 +66,9 @@ bool legacy_choose(Gpu *gpu, cudnnHandle_t handle, ConvLegacy *legacy) {
         [TENSOR_W] = {CUDNN_CONVOLUTION_BWD_FILTER_ALGO_1, CUDNN_CONVOLUTION_BWD_FILTER_ALGO_0},
     };
     const Cudnn *cudnn = &gpu->nv->cudnn;
-    for (size_t i = 0; i < COUNT_OF(algorithms[0]) && !legacy->found; i++) {
-        legacy->algorithm = algorithms[legacy->output][i];
+    legacy->found = false;
+    while (legacy->asked < COUNT_OF(algorithms[0]) && !legacy->found) {
+        legacy->algorithm = algorithms[legacy->output][legacy->asked++];
         int status = (int)ask_workspace(cudnn, handle, legacy);
         if (!cudnn_is_refusal(cudnn, status) &&
             !gpu_called(gpu, COMPONENT_CUDNN, "cudnnGetConvolution*WorkspaceSize", status))
@@ -78,21 +79,46 @@ bool legacy_choose(Gpu *gpu, cudnnHandle_t handle, ConvLegacy *legacy) {
            buffer_on_device(gpu, legacy->workspace_size, &legacy->workspace);
 }
 
-bool legacy_queue(Gpu *gpu, cudnnHandle_t handle, const ConvLegacy *legacy,
-                  const CUdeviceptr tensors[TENSOR_COUNT]) {
+static cudnnStatus_t convolve(const Cudnn *cudnn, cudnnHandle_t handle, const ConvLegacy *legacy,
+                              const CUdeviceptr tensors[TENSOR_COUNT]) {
     const float one = 1, zero = 0;
     void *x = device_address(tensors[TENSOR_X]), *w = device_address(tensors[TENSOR_W]),
          *y = device_address(tensors[TENSOR_Y]);
     void *workspace = device_address(legacy->workspace);
     if (legacy->output == TENSOR_Y)
-        return CUDNN_CALL(gpu, cudnnConvolutionForward, handle, &one, legacy->x, x, legacy->w, w,
-                          legacy->convolution, (cudnnConvolutionFwdAlgo_t)legacy->algorithm, workspace,
-                          legacy->workspace_size, &zero, legacy->y, y);
+        return cudnn->cudnnConvolutionForward(handle, &one, legacy->x, x, legacy->w, w, legacy->convolution,
+                                              (cudnnConvolutionFwdAlgo_t)legacy->algorithm, workspace,
+                                              legacy->workspace_size, &zero, legacy->y, y);
     if (legacy->output == TENSOR_X)
-        return CUDNN_CALL(gpu, cudnnConvolutionBackwardData, handle, &one, legacy->w, w, legacy->y, y,
-                          legacy->convolution, (cudnnConvolutionBwdDataAlgo_t)legacy->algorithm, workspace,
-                          legacy->workspace_size, &zero, legacy->x, x);
-    return CUDNN_CALL(gpu, cudnnConvolutionBackwardFilter, handle, &one, legacy->x, x, legacy->y, y,
-                      legacy->convolution, (cudnnConvolutionBwdFilterAlgo_t)legacy->algorithm, workspace,
-                      legacy->workspace_size, &zero, legacy->w, w);
+        return cudnn->cudnnConvolutionBackwardData(handle, &one, legacy->w, w, legacy->y, y,
+                                                   legacy->convolution,
+                                                   (cudnnConvolutionBwdDataAlgo_t)legacy->algorithm,
+                                                   workspace, legacy->workspace_size, &zero, legacy->x, x);
+    return cudnn->cudnnConvolutionBackwardFilter(handle, &one, legacy->x, x, legacy->y, y,
+                                                 legacy->convolution,
+                                                 (cudnnConvolutionBwdFilterAlgo_t)legacy->algorithm,
+                                                 workspace, legacy->workspace_size, &zero, legacy->w, w);
+}
+
+static bool queued(Gpu *gpu, const ConvLegacy *legacy, cudnnStatus_t status) {
+    static const char *const functions[TENSOR_COUNT] = {[TENSOR_Y] = "cudnnConvolutionForward",
+                                                        [TENSOR_X] = "cudnnConvolutionBackwardData",
+                                                        [TENSOR_W] = "cudnnConvolutionBackwardFilter"};
+    return gpu_called(gpu, COMPONENT_CUDNN, functions[legacy->output], (int)status);
+}
+
+bool legacy_try(Gpu *gpu, cudnnHandle_t handle, ConvLegacy *legacy, const CUdeviceptr tensors[TENSOR_COUNT]) {
+    while (legacy->found) {
+        cudnnStatus_t status = convolve(&gpu->nv->cudnn, handle, legacy, tensors);
+        if (!cudnn_is_refusal(&gpu->nv->cudnn, (int)status))
+            return queued(gpu, legacy, status);
+        if (!legacy_choose(gpu, handle, legacy))
+            return false;
+    }
+    return true;
+}
+
+bool legacy_queue(Gpu *gpu, cudnnHandle_t handle, const ConvLegacy *legacy,
+                  const CUdeviceptr tensors[TENSOR_COUNT]) {
+    return queued(gpu, legacy, convolve(&gpu->nv->cudnn, handle, legacy, tensors));
 }

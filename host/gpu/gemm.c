@@ -138,8 +138,11 @@ static bool verify_small(Gpu *gpu, Gemm *gemm) {
     if (!(list_candidates(gpu, gemm, 1) && make_matrices(gpu, gemm, true)))
         return false;
     for (size_t i = gemm->count; i-- > 0;) {
+        // cuBLASLt may refuse what it has offered. cublasGemmEx has to take every problem.
+        bool runs = true;
         use(gpu, gemm, gemm->candidates[i]);
-        if (!operation_run(gpu, &operation))
+        if ((gemm->choice != CLASSIC && !enter(gpu, gemm, i, &runs)) ||
+            (runs && !operation_run(gpu, &operation)))
             return false;
     }
     return true;

@@ -70,6 +70,8 @@ static bool time_on_device(Timer *timer) {
           (!observes || sm_clock_stop(gpu, &timer->clock))))
         return false;
     if (observes && started >= timer->next_reading) {
+        if (!gpu_flush(gpu))
+            return false;
         telemetry_sample(gpu, timer->conditions);
         timer->next_reading = os_seconds() + SECONDS_BETWEEN_READINGS;
     }

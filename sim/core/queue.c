@@ -3,6 +3,7 @@
 #include "core/access.h"
 #include "core/cells.h"
 #include "core/context.h"
+#include "core/disguise.h"
 #include "core/faults.h"
 #include "core/heat.h"
 #include "core/launch.h"
@@ -71,6 +72,8 @@ CUresult sim_enqueue(CUstream stream, SimWork *work) {
     SimWork *queued = sim_allocate(sizeof *queued);
     *queued = *work;
     queued->details = memcpy(sim_allocate(work->details_size), work->details, work->details_size);
+    queued->is_held_back =
+        sim_driver_model() == SIM_MODEL_WDDM || sim_fault(SIM_FAULT_WDDM_CROWDED, work->gpu);
     queued->next = NULL;
     *last = queued;
     last = &queued->next;
@@ -89,6 +92,8 @@ static bool launch_goes_ahead(int gpu) {
         sim_hang();
     if (sim_fault(SIM_FAULT_KERNEL_FAULT, gpu))
         sim_context_spoil(gpu, CUDA_ERROR_ILLEGAL_ADDRESS);
+    if (sim_fault(SIM_FAULT_CONTAINED, gpu))
+        sim_context_spoil(gpu, CUDA_ERROR_CONTAINED);
     return !sim_context_is_spoilt(gpu) && !sim_bites(SIM_FAULT_NO_OP, gpu);
 }
 
@@ -127,7 +132,7 @@ void sim_queue_run(void) {
 
 bool sim_queue_has_work(int gpu) {
     for (const SimWork *work = first; work; work = work->next)
-        if (work->gpu == gpu)
+        if (work->gpu == gpu && !work->is_held_back)
             return true;
     return false;
 }
@@ -181,6 +186,8 @@ CUresult sim_stream_destroy(CUstream stream) {
 CUresult sim_stream_query(CUstream stream) {
     int slot = 0;
     SIM_TRY(find_slot(stream, &slot));
+    for (SimWork *work = first; work; work = work->next)
+        work->is_held_back &= work->ticket.stream != slot;
     return sim_host_has_waited((SimTicket){slot, slots[slot].order.finished[slot]}) ? CUDA_SUCCESS
                                                                                     : CUDA_ERROR_NOT_READY;
 }

@@ -23,6 +23,7 @@ struct SimWork {
     int gpu;
     SimTicket ticket;
     SimOrder after;
+    bool is_held_back; // WDDM gives the GPU nothing until its stream is asked about, or waited for
     SimWork *next;
 };
 

@@ -96,6 +96,8 @@ static cudnnStatus_t convolve(const Request *request, const Data *data) {
     CUDNN_TRY(read_request(request, &problem, &how.workspace_size));
     if (!data->alpha || !data->beta || data->workspace_size < how.workspace_size)
         return CUDNN_STATUS_BAD_PARAM;
+    if (request->algorithm == 1 && sim_fault_anywhere(SIM_FAULT_LEGACY_REFUSED))
+        return CUDNN_STATUS_NOT_SUPPORTED;
     how.alpha = *(const float *)data->alpha;
     how.beta = *(const float *)data->beta;
     how.arithmetic = request->convolution->math != CUDNN_FMA_MATH && sim_has_tf32() ? SIM_TF32 : SIM_EXACT;

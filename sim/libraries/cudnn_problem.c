@@ -14,6 +14,8 @@ SimFormat cudnn_format(cudnnDataType_t type) {
 }
 
 cudnnStatus_t cudnn_check_tensor(const CudnnTensor *tensor) {
+    if (tensor->type == CUDNN_DATA_BFLOAT16 && sim_release.major == 8 && sim_release.minor == 0)
+        return CUDNN_STATUS_BAD_PARAM;
     int64_t count = 1;
     for (int i = N; i <= W; i++) {
         if (tensor->sizes[i] <= 0)
