@@ -9,7 +9,7 @@
 
 // What one step can lose, as a share of its result, when it cuts off where it might have rounded.
 static const double FP32_STEP = 0x1p-23, TEN_BIT_STEP = 0x1p-10;
-// NVIDIA's bounds on these functions are a few units in the last place, and come from tests, not proofs.
+// NVIDIA's bounds on these functions are at most 8 units in the last place, and come from tests, not proofs.
 static const double FUNCTION_STEPS = 16;
 
 enum {
