@@ -48,12 +48,12 @@ static bool open_way(Gpu *gpu, Way *way) {
 
 // Trouble on the other GPU is that one's worker's to report. This one goes on without it.
 static bool drop_peer(Gpu *gpu, Link *link) {
-    if (link->other.setback.message.key)
-        link->peer_obstacle = link->other.setback.message;
     if (link->other.context) {
         gpu_use(&link->other);
         gpu_close(&link->other);
     }
+    if (link->other.setback.message.key)
+        link->peer_obstacle = link->other.setback.message;
     link->has_peer = false;
     return gpu_use(gpu);
 }
@@ -194,9 +194,10 @@ static void conclude_link(Burn *burn) {
     double total = link->gigabytes[WAY_UP] + link->gigabytes[WAY_DOWN] + link->gigabytes[WAY_PEER];
     check_pass(run, message_with("link.under_load", "gigabytes=%s up=%s down=%s peer=%s",
                                  check_number(run, total), up, down, peer));
-    if (link->peer_obstacle.key && !*peer)
+    if (link->peer_obstacle.key)
         burn_finding(burn, "burn.link.peer", STATUS_SKIP,
-                     message_around("link.no_peer", "why", &link->peer_obstacle));
+                     *peer ? message_around("link.peer_cut", "why", &link->peer_obstacle)
+                           : message_around("link.no_peer", "why", &link->peer_obstacle));
 }
 
 const Workload burn_link = {

@@ -3,6 +3,7 @@
 #include "base/text.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,7 +12,16 @@
 
 static volatile sig_atomic_t interrupted;
 
+// The next file to be opened would take a closed stream's number, and get what is printed there. Each
+// stand-in is open the wrong way, so that using it still fails.
+static void fill_closed_streams(void) {
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+        if (fcntl(stream, F_GETFD) < 0)
+            open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+}
+
 void os_console_prepare(void) {
+    fill_closed_streams();
     // A closed pipe, or a limit on a file's size, is then an error of that write and no more.
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
