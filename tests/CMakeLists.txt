@@ -44,6 +44,12 @@ endforeach()
 add_subdirectory(fuzz/readers fuzz-readers)
 add_dependencies(test_fuzz fuzz_readers)
 
+add_library(meddler MODULE hostile/preload/meddler.c)
+target_compile_definitions(meddler PRIVATE _GNU_SOURCE)
+target_compile_options(meddler PRIVATE -fno-sanitize=all -fvisibility=default)
+target_link_options(meddler PRIVATE -fno-sanitize=all)
+add_dependencies(test_hostile meddler)
+
 add_executable(compare_experiment ../bench/compare_experiment.c)
 target_link_libraries(compare_experiment PRIVATE gpuvet_host)
 set_target_properties(compare_experiment PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
