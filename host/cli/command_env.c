@@ -5,6 +5,7 @@
 #include "install/paths.h"
 #include "os/console.h"
 #include "os/system.h"
+#include "os/terminal.h"
 #include "plan/installs.h"
 #include "plan/machine.h"
 #include "render/text.h"
@@ -81,7 +82,8 @@ static void note(const Arguments *arguments, Message message) {
 static bool print_code(const char *code, Error *error) {
     Text text = {0};
     text_add(&text, code);
-    bool printed = console_write("-", OS_TEXT_EXACT, &text, error);
+    bool printed =
+        console_write("-", os_code_page_holds(code) ? OS_TEXT_FOR_PEOPLE : OS_TEXT_EXACT, &text, error);
     text_free(&text);
     return printed;
 }

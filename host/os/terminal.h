@@ -5,3 +5,5 @@
 
 // On Windows "cmd", "powershell" or, for Git Bash and its like, "bash". NULL elsewhere, where SHELL tells.
 const char *os_windows_shell(const Environment *environment);
+// Whether the code page of a Windows console has every character of `text`. False without such a console.
+bool os_code_page_holds(const char *text);

@@ -1,6 +1,8 @@
 // cmd. It has no eval, so the code is a batch file, which is saved and called.
 #include "shell/syntax.h"
 
+#include "os/terminal.h"
+
 #include <string.h>
 
 #define BATCH_FILE "\"%%TEMP%%\\gpuvet-env.cmd\""
@@ -42,8 +44,11 @@ static const char *change(Arena *arena, const Change *change) {
                         assignment(arena, change->name, value));
 }
 
-// A batch file is read in the console's code page.
+// A batch file is read in the console's code page, and is printed in that where it can be. Otherwise it is
+// UTF-8, and has to change the code page, which clears an old console.
 static const char *enclose(Arena *arena, const char *code) {
+    if (os_code_page_holds(code))
+        return code;
     for (const char *at = code; *at; at++)
         if ((unsigned char)*at > '~')
             return arena_format(

@@ -102,3 +102,30 @@ Test(crowded, cmd_gets_each_toolkit_with_its_cudnn_and_the_doctor_agrees) {
     cr_assert_str_eq(run_field(&run, "cudnn.load", "summary"), "cuDNN 8.9.7 loads");
     json_decref(run.json);
 }
+
+// In a console of a Chinese Windows. The doctor tells what the batch file has set.
+Test(cmd, keeps_its_own_marks_and_chinese_as_text, .init = rig_start_under_wine) {
+    static const char folder[] = "D:/张三 100% (a&b)! ^x!/cuda";
+    put_toolkit(folder, "12.8");
+    // Wine takes its code pages from the locale's name, so any locale for UTF-8 will do under that name.
+    sandbox_link("locales/zh_CN.UTF-8", "/usr/lib/locale/C.utf8");
+    run_set("LOCPATH", sandbox_path("locales"));
+    run_set("LC_ALL", "zh_CN.UTF-8");
+    wine_registry_text("HKLM\\Software\\NVIDIA Corporation\\GPU Computing Toolkit\\CUDA\\v12.8", "InstallDir",
+                       at(folder));
+    put_text("odd.cmd", TEXT("\"%s\" env 12.8 >e.cmd\r\ncall e.cmd\r\n\"%s\" doctor --only env,runtime "
+                             "--json C:\\after.json\r\n",
+                             WINE_GPUVET, WINE_GPUVET));
+    Run run = wine_program(("Z:" WINE_TEST_PROGRAM("terminal")), "", "none", "cmd", "/c", "C:\\odd.cmd");
+    run.json = json_loads(wine_read("C:\\after.json"), 0, NULL);
+    const json_t *runtime = json_object_get(json_object_get(run.json, "stack"), "runtime");
+    assert_lacks(wine_read("C:\\users\\student\\e.cmd"), "chcp");
+    cr_assert_str_eq(json_get_text(runtime, "reason"), "first in PATH");
+    cr_assert_str_eq(json_get_text(runtime, "path"), at(TEXT("%s/bin/cudart64_12.dll", folder)));
+    cr_assert_str_empty(run_ids(&run, "WARN"));
+    json_decref(run.json);
+
+    Run refused = wine_gpuvet("env", "12.8", "--shell", "bash");
+    assert_exit(refused, 2);
+    assert_contains(refused.err, "use PowerShell or cmd");
+}

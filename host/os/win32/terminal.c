@@ -41,3 +41,16 @@ const char *os_windows_shell(const Environment *environment) {
     // Only cmd exports its prompt, but a PowerShell that it started inherits that.
     return shell ? shell : environment_get(environment, "PROMPT") ? "cmd" : "powershell";
 }
+
+bool os_code_page_holds(const char *text) {
+    Arena scratch = {0};
+    UINT code_page = GetConsoleOutputCP();
+    BOOL is_lossy = FALSE;
+    bool holds = code_page == CP_UTF8 ||
+                 (code_page &&
+                  WideCharToMultiByte(code_page, WC_NO_BEST_FIT_CHARS, wide_from_text(&scratch, text), -1,
+                                      NULL, 0, NULL, &is_lossy) &&
+                  !is_lossy);
+    arena_free(&scratch);
+    return holds;
+}
