@@ -21,11 +21,13 @@ set(GPUVET_REAL_CUDA_11 "" CACHE PATH "A prefix with CUDA 11.8 and cuDNN 8.9 in 
 set(GPUVET_REAL_CUDA_12 "" CACHE PATH "A prefix with CUDA 12.9 and cuDNN 9.10 in lib/, for the tests")
 set(GPUVET_REAL_CUDA_13 "" CACHE PATH "A prefix with CUDA 13.0 and cuDNN 9 in lib/, for the tests")
 set(GPUVET_REAL_WINDOWS "" CACHE PATH "NVIDIA's wheels of CUDA 12.9 and cuDNN 9.10 for Windows, unpacked, for the tests")
+set(GPUVET_REAL_INTERFACES "" CACHE PATH "The folder that holds headers11/, stubs12/ and stubs13/, for the tests")
+list(JOIN nvidia_folders : GPUVET_BUILD_HEADERS)
 find_program(GPUVET_POWERSHELL pwsh DOC "PowerShell, for the tests")
 find_program(GPUVET_WINE wine DOC "Wine, with wineserver beside it, for the tests")
 find_program(GPUVET_CUOBJDUMP cuobjdump DOC "cuobjdump, with nvdisasm beside it, for the tests")
 foreach(name GPUVET_CUOBJDUMP GPUVET_REAL_CUDA_11 GPUVET_REAL_CUDA_12 GPUVET_REAL_CUDA_13 GPUVET_NVCC GPUVET_POWERSHELL
-             GPUVET_WINE GPUVET_REAL_WINDOWS)
+             GPUVET_WINE GPUVET_REAL_WINDOWS GPUVET_REAL_INTERFACES GPUVET_BUILD_HEADERS)
   set_property(SOURCE support/real.c APPEND PROPERTY COMPILE_DEFINITIONS "${name}=\"${${name}}\"")
 endforeach()
 

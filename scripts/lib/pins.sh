@@ -32,6 +32,15 @@ cuda12_windows_title='CUDA 12.9 and cuDNN 9.10 for Windows, for the tests (1.3 G
 cuda12_windows_wheels='--platform=win_amd64 nvidia-cuda-runtime-cu12==12.9.79 nvidia-cuda-nvrtc-cu12==12.9.86
     nvidia-cublas-cu12==12.9.1.4 nvidia-cudnn-cu12==9.10.2.21'
 
+headers11_title='the headers of CUDA 11.8, for the tests (21 MB)'
+headers11_wheels='nvidia-cuda-runtime-cu11==11.8.89 nvidia-cuda-nvcc-cu11==11.8.89 nvidia-nvml-dev-cu11==11.8.86'
+
+stubs12_title="the driver's stubs from CUDA 12.1, for the tests"
+stubs12_conda='--no-deps cuda-driver-dev_linux-64=12.1.105 cuda-nvml-dev=12.1.105 libcublas-dev=12.1.3.1'
+
+stubs13_title="the driver's stubs from CUDA 13.2, for the tests"
+stubs13_conda='--no-deps cuda-driver-dev_linux-64=13.2.51 cuda-nvml-dev=13.2.51'
+
 disassembler_title="NVIDIA's disassembler, for the tests"
 disassembler_wheels='nvidia-cuda-cuobjdump==13.2.86 nvidia-cuda-nvdisasm==13.2.86'
 

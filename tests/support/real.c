@@ -37,6 +37,19 @@ const char *real_stub_driver(void) {
     return path_join(test_arena(), require(GPUVET_REAL_CUDA_12, stub, "GPUVET_REAL_CUDA_12"), stub);
 }
 
+const char *real_interface(RealInterface which) {
+    static const char *const folders[] = {[REAL_HEADERS_11] = "headers11",
+                                          [REAL_STUBS_12] = "stubs12/targets/x86_64-linux",
+                                          [REAL_STUBS_13] = "stubs13/targets/x86_64-linux"};
+    const char *parent = GPUVET_REAL_INTERFACES;
+    return require(*parent ? path_join(test_arena(), parent, folders[which]) : "", "include/nvml.h",
+                   "GPUVET_REAL_INTERFACES");
+}
+
+const char *real_build_headers(void) {
+    return GPUVET_BUILD_HEADERS;
+}
+
 const char *real_nvcc(void) {
     return require(GPUVET_NVCC, NULL, "GPUVET_NVCC");
 }

@@ -14,6 +14,17 @@ const char *real_install(RealInstall install);
 const char *real_windows_wheels(void);
 // NVIDIA's stub libcuda.so. An install made from wheels has none.
 const char *real_stub_driver(void);
+
+typedef enum {
+    REAL_HEADERS_11, // of the driver, the Runtime and NVML of CUDA 11.8
+    REAL_STUBS_12,   // libcuda and libnvidia-ml of CUDA 12.1, with the headers of NVML and cuBLAS
+    REAL_STUBS_13,   // libcuda and libnvidia-ml of CUDA 13.2, with NVML's header
+} RealInterface;
+
+// A prefix with include/ and, for the stubs, lib/stubs/.
+const char *real_interface(RealInterface which);
+// The folders of the headers that this build uses, joined by colons.
+const char *real_build_headers(void);
 // The nvcc that compiled the kernels.
 const char *real_nvcc(void);
 const char *real_powershell(void);
