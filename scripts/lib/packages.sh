@@ -19,6 +19,7 @@ zip          | have zip                                   | zip              | z
 chromium     | have_any chromium chromium-browser         | chromium         | chromium        | chromium
 jsonschema   | have_module jsonschema                     | python3-jsonschema | python3-jsonschema | python-jsonschema
 markdown-it  | have_module markdown_it | python3-markdown-it | python3-markdown-it-py | python-markdown-it-py
+locales      | test -e /usr/share/i18n/locales/de_DE   | locales          | glibc-locale-source | glibc
 zsh          | have zsh                                   | zsh              | zsh             | zsh
 fish         | have fish                                  | fish             | fish            | fish
 clang-format | have clang-format                          | clang-format     | clang-tools-extra | clang
