@@ -25,7 +25,7 @@ target_link_libraries(gpuvet_host PUBLIC nvidia_headers jansson m ${CMAKE_DL_LIB
 if(WIN32)
   # C99's printf formats, and one file that needs no DLL of mingw's.
   target_compile_definitions(gpuvet_host PUBLIC __USE_MINGW_ANSI_STDIO=1)
-  target_link_libraries(gpuvet_host PUBLIC -static advapi32 setupapi shell32)
+  target_link_libraries(gpuvet_host PUBLIC -static advapi32)
   # mingw's isnan and isfinite set this warning off for every double. The Linux build still has it.
   target_compile_options(gpuvet_host PRIVATE -Wno-float-conversion)
 endif()

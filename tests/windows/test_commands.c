@@ -76,7 +76,9 @@ Test(commands, burn_keeps_a_journal_and_keeps_windows_awake) {
     assert_exit(run, 1);
     assert_contains(run.err, "SetThreadExecutionState (0x80000003");
     const char *journal = "C:\\users\\张三\\AppData\\Local\\gpuvet\\simulated\\burn-*.jsonl";
-    assert_contains(wine_gpuvet("report", journal).out, "FAIL  burn.memory");
+    run = wine_gpuvet("report", journal);
+    assert_exit(run, 0);
+    assert_contains(run.out, "FAIL  burn.memory");
 }
 
 Test(commands, the_monitor_sees_the_heat_that_another_worker_makes) {

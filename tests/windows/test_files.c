@@ -10,7 +10,7 @@
 #include <string.h>
 
 // These come with every Windows 10.
-static const char SYSTEM_DLLS[] = "advapi32.dll cfgmgr32.dll kernel32.dll msvcrt.dll ntdll.dll setupapi.dll";
+static const char SYSTEM_DLLS[] = "advapi32.dll kernel32.dll msvcrt.dll ntdll.dll";
 
 static Pe open_checked(const char *path, const char *also_allowed) {
     Strings allowed =

@@ -1,5 +1,6 @@
 #include "os/hardware.h"
 
+#include "os/library.h"
 #include "os/win32/wide.h"
 
 #include <cfgmgr32.h>
@@ -12,6 +13,15 @@ enum {
     LONGEST_TEXT = 2048
 };
 
+// Opened at the first use: it brings the desktop's DLLs along, which would slow the start of every worker.
+static OsFunction setup_function(const char *name) {
+    static OsLibrary *library;
+    if (!library)
+        library = (OsLibrary *)LoadLibraryExW(L"setupapi.dll", NULL, LOAD_LIBRARY_SEARCH_SYSTEM32);
+    return library ? os_library_function(library, name) : NULL;
+}
+#define SETUP(name) ((__typeof__(&(name)))setup_function(#name))
+
 typedef struct {
     Arena *arena;
     HDEVINFO set;
@@ -21,8 +31,8 @@ typedef struct {
 // A list of ids comes with spaces between them. "" when the device has no such property.
 static const char *text_of(Listed *listed, DWORD property) {
     wchar_t text[LONGEST_TEXT + 2] = {0};
-    if (!SetupDiGetDeviceRegistryPropertyW(listed->set, &listed->data, property, NULL, (BYTE *)text,
-                                           LONGEST_TEXT * sizeof *text, NULL))
+    if (!SETUP(SetupDiGetDeviceRegistryPropertyW)(listed->set, &listed->data, property, NULL, (BYTE *)text,
+                                                  LONGEST_TEXT * sizeof *text, NULL))
         return "";
     for (size_t end = wcslen(text); text[end + 1]; end = wcslen(text))
         text[end] = L' ';
@@ -30,8 +40,8 @@ static const char *text_of(Listed *listed, DWORD property) {
 }
 
 static bool number_of(Listed *listed, DWORD property, DWORD *number) {
-    return SetupDiGetDeviceRegistryPropertyW(listed->set, &listed->data, property, NULL, (BYTE *)number,
-                                             sizeof *number, NULL);
+    return SETUP(SetupDiGetDeviceRegistryPropertyW)(listed->set, &listed->data, property, NULL,
+                                                    (BYTE *)number, sizeof *number, NULL);
 }
 
 static const char *machine_text(Arena *arena, const char *key, const wchar_t *name) {
@@ -59,7 +69,7 @@ static const char *address_of(Listed *listed) {
 static OsDisplayDevice describe(Listed *listed, const char *ids) {
     Arena *arena = listed->arena;
     ULONG status = 0, problem = 0;
-    CONFIGRET answer = CM_Get_DevNode_Status(&status, &problem, listed->data.DevInst, 0);
+    CONFIGRET answer = SETUP(CM_Get_DevNode_Status)(&status, &problem, listed->data.DevInst, 0);
     const char *driver_key =
         arena_format(arena, "SYSTEM\\CurrentControlSet\\Control\\Class\\%s", text_of(listed, SPDRP_DRIVER));
     return (OsDisplayDevice){
@@ -76,19 +86,22 @@ static OsDisplayDevice describe(Listed *listed, const char *ids) {
 
 // A card without a driver is in no class, so it is told by the PCI class among its ids.
 bool os_display_devices(Arena *arena, OsDisplayDevices *devices) {
+    if (!SETUP(SetupDiGetClassDevsW))
+        return false;
     *devices = (OsDisplayDevices){0};
-    Listed listed = {
-        arena, SetupDiGetClassDevsW(NULL, L"PCI", NULL, DIGCF_ALLCLASSES), {.cbSize = sizeof listed.data}};
+    Listed listed = {arena,
+                     SETUP(SetupDiGetClassDevsW)(NULL, L"PCI", NULL, DIGCF_ALLCLASSES),
+                     {.cbSize = sizeof listed.data}};
     if (listed.set == INVALID_HANDLE_VALUE)
         return false;
     DWORD count = 0;
-    for (; SetupDiEnumDeviceInfo(listed.set, count, &listed.data); count++) {
+    for (; SETUP(SetupDiEnumDeviceInfo)(listed.set, count, &listed.data); count++) {
         const char *ids = arena_format(arena, "%s %s", text_of(&listed, SPDRP_HARDWAREID),
                                        text_of(&listed, SPDRP_COMPATIBLEIDS));
         if (strstr(ids, "CC_03"))
             *LIST_ADD(arena, devices) = describe(&listed, ids);
     }
-    SetupDiDestroyDeviceInfoList(listed.set);
+    SETUP(SetupDiDestroyDeviceInfoList)(listed.set);
     return count > 0;
 }
 

@@ -84,9 +84,10 @@ static bool create(Arena *arena, const OsLaunch *launch, HANDLE theirs[PIPE_COUN
                                               .hStdInput = theirs[PIPE_CONTROL],
                                               .hStdOutput = theirs[PIPE_OUTPUT],
                                               .hStdError = theirs[PIPE_OUTPUT]}};
-    // A hidden console of its own keeps the terminal's Ctrl-C from a worker.
+    // Without our console the terminal's Ctrl-C does not reach them. A compiler gets a hidden one, or each
+    // program that it starts would open a window.
     DWORD flags = CREATE_SUSPENDED | CREATE_UNICODE_ENVIRONMENT | EXTENDED_STARTUPINFO_PRESENT |
-                  (launch->is_worker ? CREATE_NO_WINDOW : 0);
+                  (launch->is_worker ? DETACHED_PROCESS : CREATE_NO_WINDOW);
     PROCESS_INFORMATION child = {0};
     bool running = limit_inheritance(arena, &startup, theirs) &&
                    CreateProcessW(wide_from_path(arena, launch->arguments[0]),

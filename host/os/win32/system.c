@@ -43,8 +43,7 @@ Environment os_environment(Arena *arena) {
     return environment;
 }
 
-// The C runtime's own parser. CommandLineToArgvW would load the whole desktop's DLLs into every worker, and
-// Windows does not tell a console program that has those of a shutdown.
+// The C runtime's own parser. CommandLineToArgvW would load the whole desktop's DLLs into every worker.
 int crt_arguments(int *count, wchar_t ***arguments, wchar_t ***variables, int expands_wildcards,
                   int *new_mode) __asm__("__wgetmainargs");
 
