@@ -95,6 +95,7 @@ typedef struct {
     const char *release; // of the running kernel; "" when unknown
     Strings os_ids;      // ID, then ID_LIKE, from os-release
     bool is_bus_known;   // so that no cards means that there are none
+    bool is_windows;     // then only this, the one above, `cards` and `windows` are read
     PciCards cards;
     int switches; // NVSwitch chips
     KernelModules modules;
@@ -111,7 +112,6 @@ typedef struct {
     bool in_job; // of Slurm or another scheduler, which may hide GPUs
     ContainerHost container_host;
 
-    bool is_windows; // then only `is_bus_known`, `cards` and `windows` are read
     WindowsSide windows;
 } KernelSide;
 

@@ -1,4 +1,5 @@
 // Python's frameworks on Windows.
+#include "doctor/rule.h"
 #include "install/bytes.h"
 #include "windows_host/furnish.h"
 #include "windows_host/host.h"
@@ -204,4 +205,13 @@ Test(frameworks, w19_an_extension_module_gets_nothing_from_path) {
     remove(furnished(PYTHON "\\python310.dll"));
     put_python(PYTHON, "37");
     expect("");
+}
+
+Test(frameworks, an_old_cuda_without_nvcc_keeps_the_compilers_checks_skipped) {
+    put_dlls(TOOLKITS "9.0\\bin", "cudart64_90.dll cublas64_90.dll");
+    also_on_path(TOOLKITS "9.0\\bin");
+    expect("");
+    host_expect("toolkit.", "toolkit.release SKIP");
+    Diagnosis diagnosis = {.findings = doctor_diagnose(test_arena(), &host.evidence)};
+    cr_assert(diagnosis_blocked(&diagnosis, COMPONENT_NVCC));
 }

@@ -100,6 +100,8 @@ Test(old_guides, cuda_10_with_visual_studio_2017_and_variables_for_other_samples
     assert_contains(way_forward(WINE_RTX_2060, 0, "", "toolkit.release"), "Install CUDA 12.9");
     assert_contains(way_forward(WINE_RTX_4060_LAPTOP, 0, "WARN toolkit.gpu", "toolkit.gpu"),
                     "Install CUDA 12.9");
+    Run run = wine_gpuvet("doctor", "--json", "-");
+    assert_contains(run_field(&run, "env.variable", "summary"), "CUDA Samples\\v11.0");
 }
 
 Test(old_guides, cuda_11_6_with_cudnn_8_4_copied_in_and_no_zlib) {
@@ -120,6 +122,6 @@ Test(old_guides, cuda_11_6_with_cudnn_8_4_copied_in_and_no_zlib) {
 
     put_visual_studio(STUDIO, "14.29.30133");
     put_text(STUDIO, "MSBuild\\Microsoft\\VC\\v160\\BuildCustomizations\\CUDA 11.6.props", "");
-    assert_contains(way_forward(WINE_RTX_2060, 1, "FAIL cudnn.zlib", "cudnn.zlib"), "zlib");
-    assert_contains(way_forward(WINE_RTX_4060_LAPTOP, 1, "FAIL cudnn.zlib", "cudnn.zlib"), "zlib");
+    assert_contains(way_forward(WINE_RTX_2060, 1, "FAIL cudnn.zlib", "cudnn.zlib"), "zlibwapi.dll");
+    assert_contains(way_forward(WINE_RTX_4060_LAPTOP, 1, "FAIL cudnn.zlib", "cudnn.zlib"), "zlibwapi.dll");
 }
