@@ -67,13 +67,15 @@ Test(commands, bench_results_are_reported_compared_and_summed_up) {
 }
 
 Test(commands, burn_keeps_a_journal_and_keeps_windows_awake) {
-    wine_set("GPUVET_SIM_MEMORY_MIB", "12");
+    // With less, the basic checks fill the memory and may meet the bad cell before the burn-in starts.
+    wine_set("GPUVET_SIM_MEMORY_MIB", "16");
     wine_set("LOCALAPPDATA", "C:\\users\\张三\\AppData\\Local");
     run_set("WINEDEBUG", "-all,warn+ntdll,warn+thread");
     Run run = wine_gpuvet("burn", "--simulate", "--duration=30s", "--stop-on-error", "--inject=stuck-bit",
                           "--only=memory", "--json", "-");
     run_set("WINEDEBUG", "-all");
     assert_exit(run, 1);
+    cr_assert_str_eq(run_ids(&run, "FAIL"), "burn.memory", "%s", run.out);
     assert_contains(run.err, "SetThreadExecutionState (0x80000003");
     const char *journal = "C:\\users\\张三\\AppData\\Local\\gpuvet\\simulated\\burn-*.jsonl";
     run = wine_gpuvet("report", journal);
