@@ -1,6 +1,7 @@
 #include "result/entry.h"
 
 #include "base/json.h"
+#include "os/path.h"
 #include "result/statistics.h"
 #include "words/language.h"
 
@@ -30,7 +31,16 @@ Message message_from_json(const json_t *json) {
     return message;
 }
 
-json_t *entry_new(const char *id, Status status, int device, const Message *message) {
+// Advice that differs on Windows is worded for it there. The doctor has already said for which shell.
+static Message for_this_platform(const Message *message) {
+    Message adapted = *message;
+    if (*OS_PROGRAM_SUFFIX && !message_argument(message, MESSAGE_WINDOWS))
+        message_add(&adapted, MESSAGE_WINDOWS, "powershell");
+    return adapted;
+}
+
+json_t *entry_new(const char *id, Status status, int device, const Message *given) {
+    const Message adapted = for_this_platform(given), *message = &adapted;
     json_t *entry = json_pack("{s:s, s:s, s:o}", "id", id, "status", status_name(status), "device",
                               device == NO_DEVICE ? json_null() : json_integer(device));
     Arena arena = {0};

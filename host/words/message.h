@@ -14,7 +14,7 @@
 // condition alone, and adds no text. A line that starts with "+" goes on from the line before it. {{ is a
 // brace.
 //
-// A message with the argument MESSAGE_WINDOWS, which the doctor gives each finding on Windows, takes a field
+// A message with the argument MESSAGE_WINDOWS, which every entry gets on Windows, takes a field
 // from [windows/KEY] where there is one, and quotes {name:q} for that shell.
 //
 // host/words/zh/ has the same entries in Chinese. Text that is SAVED is English, and comes from message_word.

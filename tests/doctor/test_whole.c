@@ -69,6 +69,8 @@ Test(whole, the_docs_have_one_entry_for_each_finding) {
         LIST_EACH (const char *, line, &lines)
             if (text_starts_with(*line, "## "))
                 strings_add(arena, &entries, *line + strlen("## "));
+            else if (text_starts_with(*line, "| `")) // or a row of a table
+                strings_add(arena, &entries, arena_copy_n(arena, *line + 3, strcspn(*line + 3, "`")));
     }
     for (size_t i = 0; doctor_finding_kind(i); i++) {
         const char *id = doctor_finding_kind(i)->id;

@@ -45,6 +45,7 @@ Test(commands, a_crash_is_named_and_opens_no_dialog_and_a_hang_ends) {
     Run run = wine_gpuvet("--simulate", "--inject=crash", "--only=kernel.hello");
     assert_exit(run, 1);
     assert_contains(run.out, "access violation (0xC0000005)");
+    assert_lacks(run.out, "sudo");
     cr_expect_str_eq(wine_read("C:\\dialog.txt"), "none");
     assert_exit(wine_gpuvet("--simulate", "--inject=hang", "--only=kernel.hello", "--timeout=2s"), 1);
 }
