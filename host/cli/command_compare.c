@@ -3,6 +3,7 @@
 #include "cli/console.h"
 #include "cli/turns.h"
 #include "result/folder.h"
+#include "result/private_names.h"
 
 #include <stdint.h>
 #include <stdlib.h>
@@ -26,14 +27,18 @@ static bool read_options(const Arguments *arguments, CompareOptions *options, Er
                      text);
 }
 
-static bool add_file(Side *side, const char *path, Error *error) {
+// A folder may keep its own summaries. `noted` takes the private names, unless it is NULL.
+static bool add_file(Side *side, const char *path, bool is_in_folder, json_t *noted, Error *error) {
     Result result = {0};
-    bool added = result_read(&result, path, error) && side_add(side, &result, path, error);
+    bool added = result_read(&result, path, error) &&
+                 ((is_in_folder && !compare_takes(&result)) || side_add(side, &result, path, error));
+    if (added && noted)
+        private_names_note(noted, result.document);
     result_free(&result);
     return added;
 }
 
-static bool add_side(Arena *arena, const Strings *operands, Sides *sides, Error *error) {
+static bool add_side(Arena *arena, const Strings *operands, Sides *sides, json_t *noted, Error *error) {
     if (operands->count == 0)
         return error_set(error, "'%s' needs a file or a folder on either side of it", BETWEEN_SIDES);
     Side *side = LIST_ADD(arena, sides);
@@ -45,13 +50,13 @@ static bool add_side(Arena *arena, const Strings *operands, Sides *sides, Error 
         if (!folder_results(arena, *operand, &paths, error))
             return false;
     LIST_EACH (const char *, path, &paths)
-        if (!add_file(side, *path, error))
+        if (!add_file(side, *path, !strings_contain(operands, *path), noted, error))
             return false;
     return true;
 }
 
 // Each operand is a side, unless BETWEEN_SIDES stands among them.
-static bool read_sides(Arena *arena, const Strings *operands, Sides *sides, Error *error) {
+static bool read_sides(Arena *arena, const Strings *operands, Sides *sides, json_t *noted, Error *error) {
     bool is_grouped = strings_contain(operands, BETWEEN_SIDES);
     Strings group = {0};
     LIST_EACH (const char *, operand, operands) {
@@ -60,11 +65,11 @@ static bool read_sides(Arena *arena, const Strings *operands, Sides *sides, Erro
             strings_add(arena, &group, *operand);
         if (is_grouped && !is_between)
             continue;
-        if (!add_side(arena, &group, sides, error))
+        if (!add_side(arena, &group, sides, noted, error))
             return false;
         group = (Strings){0};
     }
-    return !is_grouped || add_side(arena, &group, sides, error);
+    return !is_grouped || add_side(arena, &group, sides, noted, error);
 }
 
 static int run_compare(const Arguments *arguments, const Strings *operands, Error *error) {
@@ -75,9 +80,13 @@ static int run_compare(const Arguments *arguments, const Strings *operands, Erro
         return turns_compare_installs(arguments, operands, options, error);
     Sides sides = {0};
     Result result = {0};
+    json_t *noted = arguments->values[OPTION_REDACT] ? json_object() : NULL;
     bool compared = console_can_deliver(arguments, error) &&
-                    read_sides(arguments->arena, operands, &sides, error) &&
+                    read_sides(arguments->arena, operands, &sides, noted, error) &&
                     compare_sides(&sides, &options, &result, error);
+    if (compared && noted)
+        json_object_set(result.document, NOTED_NAMES_KEY, noted);
+    json_decref(noted);
     int exit_code = compared ? command_conclude(arguments, &result, error) : EXIT_USAGE;
     LIST_EACH (Side, side, &sides)
         side_free(side);

@@ -112,6 +112,15 @@ bool output_check(const Arguments *arguments, Error *error) {
     return true;
 }
 
+bool output_spares(const Arguments *arguments, const char *path, const char *what, Error *error) {
+    Outputs outputs = outputs_of(arguments);
+    LIST_EACH (const Output, output, &outputs)
+        if (is_same_file(arguments->arena, output->path, path))
+            return error_set(error, "%s: %s is %s, and would be overwritten",
+                             option_info(output->option)->name, output->path, what);
+    return true;
+}
+
 bool output_is_text(const Arguments *arguments) {
     Outputs outputs = outputs_of(arguments);
     const Output *printed = printed_of(&outputs);

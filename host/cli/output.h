@@ -17,6 +17,8 @@ void output_expand_names(Arguments *arguments);
 
 // Call before long work: whether each output can be written, and is neither another one nor an input.
 bool output_check(const Arguments *arguments, Error *error);
+// Fails when an output would take the place of `path`, which `what` describes.
+bool output_spares(const Arguments *arguments, const char *path, const char *what, Error *error);
 // Whether standard output is for people. If not, progress belongs on standard error.
 bool output_is_text(const Arguments *arguments);
 // Writes each output, whatever becomes of the others. `error` holds the last failure; the others are printed.

@@ -11,6 +11,7 @@
 #include "plan/contenders.h"
 #include "plan/plan.h"
 #include "plan/repeats.h"
+#include "result/private_names.h"
 #include "result/verdict.h"
 
 #include <ctype.h>
@@ -84,10 +85,13 @@ static bool can_save(const Arguments *arguments, const Contenders *contenders, E
         return true;
     if (!os_folder_make(folder, error))
         return error_set(error, "--save: cannot make the folder %s: %s", folder, error->text);
-    LIST_EACH (const Contender, contender, contenders)
-        if (!os_file_can_replace(saved_path(arguments, contender), error))
-            return error_set(error, "--save: cannot write %s: %s", saved_path(arguments, contender),
-                             error->text);
+    LIST_EACH (const Contender, contender, contenders) {
+        const char *path = saved_path(arguments, contender);
+        if (!output_spares(arguments, path, "where --save keeps an install's result", error))
+            return false;
+        if (!os_file_can_replace(path, error))
+            return error_set(error, "--save: cannot write %s: %s", path, error->text);
+    }
     return true;
 }
 
@@ -136,6 +140,13 @@ static void note_built_in_kernels(Arena *arena, const Contenders *contenders, Re
                      NULL);
 }
 
+static void note_private_names(const Contenders *contenders, Result *result) {
+    json_t *noted = json_object();
+    LIST_EACH (const Contender, contender, contenders)
+        private_names_note(noted, contender->result.document);
+    json_object_set_new(result->document, NOTED_NAMES_KEY, noted);
+}
+
 static void finish(Arena *arena, const Contenders *contenders, double started, Result *result) {
     note_built_in_kernels(arena, contenders, result);
     json_t *end = json_pack("{s:b}", "interrupted", os_interrupted());
@@ -182,6 +193,8 @@ int turns_compare_installs(const Arguments *arguments, const Strings *operands, 
         exit_code = command_conclude(arguments, &contenders.items[0].result, error);
     } else if (ran && compare(arguments->arena, &contenders, &options, &result, error)) {
         finish(arguments->arena, &contenders, started, &result);
+        if (arguments->values[OPTION_REDACT])
+            note_private_names(&contenders, &result);
         exit_code = command_conclude(arguments, &result, error);
     }
     // As for any report: a lost one must not end in 0, nor hide a FAIL.

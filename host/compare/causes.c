@@ -43,12 +43,13 @@ static bool crosses_the_link(const Topic *topic) {
 }
 
 unsigned causes_of(const Row *row, const Match *match, size_t side) {
-    const FigureRecord *from = row_record(row, match, row->first), *to = row_record(row, match, side);
+    size_t base = row_base(row, match, side);
+    const FigureRecord *from = row_record(row, match, base), *to = row_record(row, match, side);
     double change = to->runs.mean - from->runs.mean;
     bool got_slower = (change > 0) == lower_is_better(row->topic);
     const FigureRecord *slow = got_slower ? to : from, *fast = got_slower ? from : to;
-    const Subject *slow_card = match->on[got_slower ? side : row->first];
-    const Subject *fast_card = match->on[got_slower ? row->first : side];
+    const Subject *slow_card = match->on[got_slower ? side : base];
+    const Subject *fast_card = match->on[got_slower ? base : side];
     const bool holds[CAUSE_COUNT] = {
         [CAUSE_SM_CLOCK] = clock_explains(slow->sm_mhz, fast->sm_mhz, fabs(change)),
         [CAUSE_MEMORY_CLOCK] = clock_explains(slow->memory_mhz, fast->memory_mhz, fabs(change)),

@@ -10,10 +10,13 @@ enum {
     CLIPPING_ROUNDS = 5,
 };
 
+// What looks_much_slower asks for. One card of many has more chances to stray, so it must stray further.
+static const double MUCH_SLOWER = 0.1, ONE_CARD_MUCH_SLOWER = 1.0 / 3, BY_CHANCE = 0.01;
+
 typedef LIST_OF(double) Numbers;
 
 static bool is_paired(const Row *row, const Match *match, size_t side) {
-    return side > row->first && row_record(row, match, row->first) && row_record(row, match, side);
+    return row_before(row, match, side) && row_record(row, match, side);
 }
 
 // Each side's runs about that side's own mean, so that a real change is no noise.
@@ -41,9 +44,9 @@ double *typical_variances(Comparison *comparison, const Rows *rows, size_t side)
         const Match *match = &comparison->matches.items[i];
         size_t count = 0;
         LIST_EACH (const Row, row, rows) {
-            Noise noise = is_paired(row, match, side) ? measured_noise(row_record(row, match, row->first),
-                                                                       row_record(row, match, side))
-                                                      : (Noise){0};
+            Noise noise = is_paired(row, match, side)
+                              ? measured_noise(row_before(row, match, side), row_record(row, match, side))
+                              : (Noise){0};
             // The median of a variance from few runs lies below its mean, by Wilson and Hilferty's factor.
             if (noise.freedom)
                 variances[count++] = noise.variance / pow(1 - 2 / (9 * (double)noise.freedom), 3);
@@ -84,7 +87,7 @@ static double variance_among_cards(const Comparison *comparison, Arena *arena, c
     Numbers changes = {0};
     double weights = 0;
     LIST_EACH (const Match, match, &comparison->matches) {
-        const FigureRecord *from = row_record(row, match, row->first), *to = row_record(row, match, side);
+        const FigureRecord *from = row_before(row, match, side), *to = row_record(row, match, side);
         if (!from || !to)
             continue;
         *LIST_ADD(arena, &changes) = to->runs.mean - from->runs.mean;
@@ -115,7 +118,7 @@ static Moments changes_by_machine(const Comparison *comparison, Arena *arena, co
 // one.
 static Change overall_change(const Comparison *comparison, Arena *arena, Standard *standard,
                              const Changes *changes, size_t side, double assumed_variance) {
-    Change all = {.runs = changes->each.items[0].runs};
+    Change all = {.base = side, .runs = changes->each.items[0].runs, .is_slower_throughout = true};
     double cards = (double)changes->each.count;
     LIST_EACH (const Change, change, &changes->each) {
         all.from += change->from / cards;
@@ -123,6 +126,8 @@ static Change overall_change(const Comparison *comparison, Arena *arena, Standar
         all.margin.alone += change->margin.alone / cards;
         all.margin.shared += change->margin.shared / cards;
         all.margin.is_assumed |= change->margin.is_assumed;
+        all.base = MIN_OF(all.base, change->base);
+        all.is_slower_throughout &= change->is_slower_throughout;
         all.runs = MIN_OF(all.runs, change->runs);
     }
     Moments machines = changes_by_machine(comparison, arena, changes, side);
@@ -156,6 +161,28 @@ static void judge(const Standard *standard, const Row *row, Change *change) {
         judge_change(standard, change->to - change->from, change->margin, lower_is_better(row->topic));
 }
 
+static bool is_slower_throughout(const Row *row, const FigureRecord *from, const FigureRecord *to) {
+    // Of all orders of the runs, the share in which those of one side come last.
+    double chance = 1;
+    for (size_t i = 1; i <= to->runs.count; i++)
+        chance *= (double)i / (double)(from->runs.count + i);
+    return chance <= BY_CHANCE &&
+           (lower_is_better(row->topic) ? to->lowest > from->highest : to->highest < from->lowest);
+}
+
+static bool is_suspect(const Row *row, const Change *change, double least) {
+    double loss = lower_is_better(row->topic) ? change->judgement.change : -change->judgement.change;
+    return change->judgement.outcome == OUTCOME_INCONCLUSIVE && loss >= least &&
+           (fabs(change->to - change->from) > change->margin.alone || change->is_slower_throughout);
+}
+
+bool looks_much_slower(const Row *row, const Changes *changes) {
+    bool is_so = is_suspect(row, &changes->overall, MUCH_SLOWER);
+    LIST_EACH (const Change, change, &changes->each)
+        is_so |= is_suspect(row, change, ONE_CARD_MUCH_SLOWER);
+    return is_so && changes->overall.judgement.outcome != OUTCOME_SLOWER;
+}
+
 Changes changes_of(const Comparison *comparison, Arena *arena, Standard *standard, const Row *row,
                    size_t side, const double *typical) {
     Changes changes = {0};
@@ -164,17 +191,22 @@ Changes changes_of(const Comparison *comparison, Arena *arena, Standard *standar
         const Match *match = &comparison->matches.items[i];
         if (!is_paired(row, match, side))
             continue;
-        const FigureRecord *from = row_record(row, match, row->first), *to = row_record(row, match, side);
+        const FigureRecord *from = row_before(row, match, side), *to = row_record(row, match, side);
         Noise measured = measured_noise(from, to),
               assumed = assumed_noise(from, to, fmax(typical[i], among_cards));
         measured.typical = typical[i];
         Change *change = LIST_ADD(arena, &changes.each);
         *change = (Change){.match = i,
+                           .base = row_base(row, match, side),
+                           .is_slower_throughout = is_slower_throughout(row, from, to),
                            .from = from->runs.mean,
                            .to = to->runs.mean,
                            .runs = MIN_OF(from->runs.count, to->runs.count),
                            .margin = margin_of(standard, measured, assumed, weight_of(from, to)),
                            .causes = causes_of(row, match, side)};
+        // No noise lies between a run and itself.
+        if (sides_are_twins(comparison, change->base, side))
+            change->margin = (Margin){0};
         change->variance =
             measured.freedom > 1 ? measured.variance : fmax(measured.variance, assumed.variance);
         judge(standard, row, change);

@@ -6,11 +6,13 @@
 typedef struct {
     size_t match;    // of a card's own change
     double from, to; // logarithms
+    size_t base;     // the side that it is from; over all cards, the earliest
     size_t runs;     // of the side with fewer
     double variance; // of one run: as measured, or else as assumed
     Margin margin;
     Judgement judgement;
     unsigned causes;
+    bool is_slower_throughout; // every run is slower than every earlier one, and they are too many for chance
 } Change;
 
 typedef struct {
@@ -22,9 +24,12 @@ typedef struct {
 double *typical_variances(Comparison *comparison, const Rows *rows, size_t side);
 // How many intervals changes_of gives an alarm to.
 size_t tests_of(const Comparison *comparison, const Row *row, size_t side);
-// From the row's first side to `side`. `each` is empty when no card has the figure on both.
+// From each card's first side with the figure to `side`. `each` is empty when no card has the figure on both.
 Changes changes_of(const Comparison *comparison, Arena *arena, Standard *standard, const Row *row,
                    size_t side, const double *typical);
+
+// Whether a change that stayed inconclusive, on all cards or on one, is too bad to let pass.
+bool looks_much_slower(const Row *row, const Changes *changes);
 
 // What else could explain the change of a match's figure.
 unsigned causes_of(const Row *row, const Match *match, size_t side);

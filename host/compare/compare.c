@@ -30,6 +30,18 @@ const void *row_record(const Row *row, const Match *match, size_t side) {
     return record_at(match->on[side], row->kind, row->numbers[side]);
 }
 
+size_t row_base(const Row *row, const Match *match, size_t side) {
+    size_t base = 0;
+    while (base < side && !row_record(row, match, base))
+        base++;
+    return base;
+}
+
+const void *row_before(const Row *row, const Match *match, size_t side) {
+    size_t base = row_base(row, match, side);
+    return base < side ? row_record(row, match, base) : NULL;
+}
+
 const char *row_title(Comparison *comparison, const Row *row) {
     const Topic *topic = row->topic;
     bool says_more = *topic->name && !id_within(topic->id, topic->name);
@@ -101,6 +113,45 @@ static bool can_compare(const Sides *sides, bool *simulated, Error *error) {
                      made_up, real);
 }
 
+// A run that stands on both sides pulls them together, and would hide a change.
+static bool are_apart_or_twins(const Side *earlier, const Side *later, Error *error) {
+    const char *key = NULL;
+    const json_t *name = NULL;
+    if (earlier->gathered->identity == later->gathered->identity)
+        return true;
+    json_object_foreach (later->gathered->fingerprints, key, name)
+        if (json_object_get(earlier->gathered->fingerprints, key))
+            return error_set(
+                error,
+                "%s is a run of two sides, %s and %s, which would hide a change; keep it on one of them",
+                json_string_value(name), earlier->label, later->label);
+    return true;
+}
+
+static bool share_no_runs(const Sides *sides, Error *error) {
+    LIST_EACH (const Side, later, sides)
+        for (const Side *earlier = sides->items; earlier < later; earlier++)
+            if (!are_apart_or_twins(earlier, later, error))
+                return false;
+    return true;
+}
+
+bool sides_are_twins(const Comparison *comparison, size_t a, size_t b) {
+    return comparison->sides[a].gathered->identity == comparison->sides[b].gathered->identity;
+}
+
+static void report_twins(Comparison *comparison) {
+    // Installs that broke in the same way may give equal results from runs of their own.
+    for (size_t side = 1; !comparison->options->any_failure_counts && side < comparison->count; side++) {
+        size_t twin = 0;
+        while (!sides_are_twins(comparison, twin, side))
+            twin++;
+        if (twin < side)
+            comparison_report(comparison, "compare.same_results", STATUS_WARN, side,
+                              message_with("compare.same_results", "twin=%s", comparison->sides[twin].label));
+    }
+}
+
 static size_t most_runs(const Subjects *subjects) {
     size_t most = 0;
     LIST_EACH (Subject *, subject, subjects)
@@ -134,7 +185,7 @@ static void describe_sides(Comparison *comparison) {
 
 bool compare_sides(const Sides *sides, const CompareOptions *options, Result *result, Error *error) {
     bool simulated = false;
-    if (!can_compare(sides, &simulated, error))
+    if (!can_compare(sides, &simulated, error) || !share_no_runs(sides, error))
         return false;
     Comparison comparison = {
         .sides = sides->items, .count = sides->count, .options = options, .result = result};
@@ -146,6 +197,7 @@ bool compare_sides(const Sides *sides, const CompareOptions *options, Result *re
                  NULL);
     match_subjects(&comparison);
     describe_sides(&comparison);
+    report_twins(&comparison);
     compare_facts(&comparison);
     compare_subjects(&comparison);
     compare_statuses(&comparison);

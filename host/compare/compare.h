@@ -13,6 +13,8 @@ typedef struct {
 
 typedef LIST_OF(Side) Sides;
 
+// False for a result that is about other results: one of `compare` or `fleet`.
+bool compare_takes(const Result *result);
 // Keeps what a comparison needs, so that `result` can be freed at once and a folder never lies in memory
 // whole. `name` stands for it in errors. Fails for a result that cannot be compared.
 bool side_add(Side *side, const Result *result, const char *name, Error *error);
@@ -30,5 +32,5 @@ typedef struct {
 } CompareOptions;
 
 // Fills a zeroed Result, whose command is "compare". Needs two sides or more, each with a result. Fails when
-// simulated and real results would mix.
+// simulated and real results would mix, and when two sides share some of their results but not all.
 bool compare_sides(const Sides *sides, const CompareOptions *options, Result *result, Error *error);

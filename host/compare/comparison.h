@@ -21,6 +21,11 @@ typedef struct {
     json_t *json; // the result's "comparison"
 } Comparison;
 
+// Whether the two hold the very same results.
+bool sides_are_twins(const Comparison *comparison, size_t a, size_t b);
+// Whether a side before this one has the card or machine.
+bool has_earlier_side(const Match *match, size_t side);
+
 void match_subjects(Comparison *comparison);
 void compare_subjects(Comparison *comparison);
 void compare_facts(Comparison *comparison);
@@ -42,6 +47,12 @@ typedef LIST_OF(Row) Rows;
 Rows rows_of(Comparison *comparison, Kind kind);
 // NULL when the match lacks it on that side.
 const void *row_record(const Row *row, const Match *match, size_t side);
+// The first side on which the match has it, which later ones are held against. `side` when none before does.
+size_t row_base(const Row *row, const Match *match, size_t side);
+// Its record there. NULL when no side before `side` has one.
+const void *row_before(const Row *row, const Match *match, size_t side);
+// Whether the match's runs on `side`, by their command and selection, should have what an earlier side has.
+bool was_asked_for(const Row *row, const Match *match, size_t side);
 // The id, and the name where that says more.
 const char *row_title(Comparison *comparison, const Row *row);
 // "id", "name", "title", and for a figure "unit".

@@ -33,16 +33,18 @@ void side_free(Side *side) {
 }
 
 // A copy of a file, or a burn-in's journal beside its result, would pass for a run that agrees perfectly.
-static bool is_duplicate(Gathered *gathered, const Result *result) {
+static bool is_duplicate(Gathered *gathered, const Result *result, const char *name) {
     static const char *const telling[] = {"time", "host", "stack", "devices", "checks"};
     uint64_t hash = result->verdict;
     for (size_t i = 0; i < COUNT_OF(telling); i++)
         hash = hash_json(hash, json_object_get(result->document, telling[i]));
     char key[24];
     snprintf(key, sizeof key, "%" PRIx64, hash);
-    bool is_known = json_object_get(gathered->fingerprints, key) != NULL;
-    json_object_set_new(gathered->fingerprints, key, json_null());
-    return is_known;
+    if (json_object_get(gathered->fingerprints, key))
+        return true;
+    json_object_set_new(gathered->fingerprints, key, json_text(name));
+    gathered->identity += hash;
+    return false;
 }
 
 static Subject *subject_for(Gathered *gathered, Subjects *subjects, json_t *numbers, const char *key,
@@ -97,6 +99,8 @@ static void gather_status(Gathered *gathered, Subject *subject, const Entry *ent
     CheckRecord *record = record_for(gathered, subject, KIND_CHECK,
                                      (Topic){.id = entry->id, .name = "", .unit = ""}, sizeof *record);
     bool is_new = record->status == STATUS_SKIP && !record->summary;
+    record->runs += entry->status != STATUS_SKIP;
+    record->failures += entry->status == STATUS_FAIL;
     if (!is_new && entry->status <= record->status)
         return;
     bool passed = entry->status == STATUS_PASS;
@@ -104,7 +108,9 @@ static void gather_status(Gathered *gathered, Subject *subject, const Entry *ent
     *record = (CheckRecord){.status = entry->status,
                             .summary = passed ? NULL : arena_copy(&gathered->arena, entry->summary),
                             .fix = passed ? NULL : arena_copy(&gathered->arena, entry->fix),
-                            .message = arena_copy(&gathered->arena, message)};
+                            .message = arena_copy(&gathered->arena, message),
+                            .runs = record->runs,
+                            .failures = record->failures};
     free(message);
 }
 
@@ -134,6 +140,9 @@ static void gather(Gathered *gathered, const Result *result) {
         *LIST_ADD(&scratch, &cards) = card_for(gathered, result, device, &scratch);
     Subject *machine = machine_for(gathered, host_of(result), &cards);
     gather_facts(gathered, machine, result);
+    gather_scope(gathered, machine, result->document);
+    machine->unfinished |=
+        json_get_flag(result->document, "interrupted") || *json_get_text(result->document, "unfinished");
     machine->incomplete |= result->verdict == VERDICT_INCOMPLETE;
     gathered->verdict = MAX_OF(gathered->verdict, result->verdict);
     gathered->results++;
@@ -141,17 +150,21 @@ static void gather(Gathered *gathered, const Result *result) {
     arena_free(&scratch);
 }
 
-bool side_add(Side *side, const Result *result, const char *name, Error *error) {
+bool compare_takes(const Result *result) {
     const char *command = json_get_text(result->document, "command");
-    if (text_equal(command, "compare") || text_equal(command, "fleet"))
+    return !text_equal(command, "compare") && !text_equal(command, "fleet");
+}
+
+bool side_add(Side *side, const Result *result, const char *name, Error *error) {
+    if (!compare_takes(result))
         return error_set(
             error, "cannot compare %s: it is a result of `%s`, not of a run such as bench, check or burn",
-            name, command);
+            name, json_get_text(result->document, "command"));
     Gathered *gathered = side->gathered = side->gathered ? side->gathered : gathered_new();
     const char **example = result_is_simulated(result) ? &gathered->simulated : &gathered->real;
     if (!*example)
         *example = arena_copy(&gathered->arena, name);
-    if (is_duplicate(gathered, result))
+    if (is_duplicate(gathered, result, name))
         gathered->duplicates++;
     else
         gather(gathered, result);

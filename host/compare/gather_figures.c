@@ -116,8 +116,11 @@ void gather_figures(Gathered *gathered, Subject *subject, const Entry *entry, co
         if (runs.count == 0 || !is_speed(topic.id, topic.unit))
             continue;
         FigureRecord *record = record_for(gathered, subject, KIND_FIGURE, topic, sizeof *record);
-        LIST_EACH (double, run, &runs)
+        LIST_EACH (double, run, &runs) {
+            record->lowest = record->runs.count ? fmin(record->lowest, *run) : *run;
+            record->highest = record->runs.count ? fmax(record->highest, *run) : *run;
             moments_add(&record->runs, *run);
+        }
         add_scatter(record, &topic, samples, runs.count);
         add_conditions(record, metric);
         reading_add(&record->sm_mhz, reading_mean(phase.sm_mhz));

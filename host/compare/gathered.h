@@ -30,6 +30,7 @@ typedef struct {
     Status status;             // the worst of the runs in which it ran
     const char *summary, *fix; // of the first such run; NULL for a PASS
     const char *message;       // what they were worded from, as JSON text, for another language; may be NULL
+    size_t runs, failures;     // in which it ran, and in which it failed
 } CheckRecord;
 
 // What may make a figure slower, other than the software. Sets of them are bit masks.
@@ -56,8 +57,9 @@ typedef struct {
 } Reading;
 
 typedef struct {
-    Moments runs;   // of the logarithm of each run's value
-    Reading within; // the variance that the scatter of a run's samples gives its value
+    Moments runs;           // of the logarithm of each run's value
+    double lowest, highest; // of those logarithms
+    Reading within;         // the variance that the scatter of a run's samples gives its value
     size_t within_freedom;
     Reading sm_mhz, memory_mhz;
     unsigned met;             // the causes that any run reported
@@ -75,6 +77,14 @@ typedef struct {
     double error, tolerance; // of the run that came nearest to its tolerance; NaN when one gave none
 } NumericsRecord;
 
+// What a run was asked to do.
+typedef struct {
+    const char *command;
+    bool is_quick;
+    Strings only, skip;
+    uint64_t hash; // of all that
+} Scope;
+
 // A card, or a machine for what belongs to no card.
 typedef struct Subject {
     struct Subject *machine; // NULL for a machine
@@ -86,6 +96,8 @@ typedef struct Subject {
     struct Subject *first_card;
     uint64_t versions[COMPONENT_COUNT]; // hashes; 0 when unknown
     bool mixed, incomplete;             // its runs differ in their versions; one of them was INCOMPLETE
+    bool unfinished;                    // one of them was interrupted or cut off, whatever its verdict
+    LIST_OF(Scope) scopes;              // of its runs, each once
     size_t match;                       // its place among the comparison's matches
 } Subject;
 
@@ -96,7 +108,8 @@ typedef struct Gathered {
     Topics topics[KIND_COUNT];
     Subjects cards, machines;
     json_t *card_numbers, *machine_numbers; // places in those lists, by card_key and by host name
-    json_t *fingerprints;                   // of the results so far
+    json_t *fingerprints;                   // of the results so far, each with the result's name
+    uint64_t identity;                      // their sum, which is equal for sides that hold the same results
     json_t *facts;                          // for each name, an object whose keys are the values met
     size_t results, duplicates;
     Verdict verdict;              // the worst
@@ -129,4 +142,5 @@ bool lower_is_better(const Topic *figure);
 // The parts of side_add that have a file of their own. `document` is the result's.
 void gather_figures(Gathered *gathered, Subject *subject, const Entry *entry, const json_t *document);
 void gather_numerics(Gathered *gathered, Subject *subject, const char *id, const json_t *numerics);
+void gather_scope(Gathered *gathered, Subject *machine, const json_t *document);
 void gather_facts(Gathered *gathered, Subject *machine, const Result *result);

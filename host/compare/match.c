@@ -9,6 +9,12 @@ static Subject *first_of(const Comparison *comparison, const Match *match) {
     return match->on[side];
 }
 
+bool has_earlier_side(const Match *match, size_t side) {
+    while (side && !match->on[side - 1])
+        side--;
+    return side > 0;
+}
+
 static void join(Comparison *comparison, size_t number, size_t side, Subject *subject) {
     comparison->matches.items[number].on[side] = subject;
     subject->match = number;
@@ -145,16 +151,46 @@ static void list_unpaired(Comparison *comparison) {
     }
 }
 
+static bool is_gone(const Match *match, size_t side) {
+    return !match->on[side] && has_earlier_side(match, side);
+}
+
+// Whether a card that is new on this side has its place, or may be the same card but for redaction.
+static bool has_successor(const Comparison *comparison, const Subject *gone, size_t side) {
+    LIST_EACH (Subject *, card, &comparison->sides[side].gathered->cards) {
+        bool has_its_place = (*card)->machine->match == gone->machine->match && (*card)->index == gone->index;
+        if (!has_earlier_side(&comparison->matches.items[(*card)->match], side) &&
+            (has_its_place || !*gone->uuid || !*(*card)->uuid))
+            return true;
+    }
+    return false;
+}
+
+static void report_gone(Comparison *comparison, size_t side, size_t added) {
+    Arena *arena = &comparison->arena;
+    Strings gone = {0};
+    bool are_succeeded = true;
+    LIST_EACH (const Match, match, &comparison->matches) {
+        const Subject *first = first_of(comparison, match);
+        // A machine with cards is named by them.
+        if (!is_gone(match, side) || first->first_card)
+            continue;
+        strings_add(arena, &gone, match->is_card ? card_title(comparison, first) : first->host);
+        are_succeeded = are_succeeded && match->is_card && has_successor(comparison, first, side);
+    }
+    comparison_report_list(comparison, "compare.cards.gone",
+                           are_succeeded && added >= gone.count ? STATUS_WARN : STATUS_SKIP, side,
+                           message_of("compare.cards_gone"), &gone);
+}
+
 static void report_cards(Comparison *comparison, size_t side) {
     Arena *arena = &comparison->arena;
-    Strings gone = {0}, added = {0}, others = {0}, nameless = {0};
+    Strings added = {0}, others = {0}, nameless = {0};
     LIST_EACH (const Match, match, &comparison->matches) {
         const Subject *first = first_of(comparison, match), *own = match->on[side];
         if (!match->is_card)
             continue;
-        if (!own && match->on[0])
-            strings_add(arena, &gone, card_title(comparison, match->on[0]));
-        else if (own && own == first)
+        if (own && own == first)
             strings_add(arena, &added, card_title(comparison, own));
         else if (own && match->by_place && is_other_card(first, own))
             strings_add(
@@ -163,8 +199,7 @@ static void report_cards(Comparison *comparison, size_t side) {
         else if (own && (!*own->uuid || !*first->uuid))
             strings_add(arena, &nameless, card_title(comparison, own));
     }
-    comparison_report_list(comparison, "compare.cards.gone", STATUS_WARN, side,
-                           message_of("compare.cards_gone"), &gone);
+    report_gone(comparison, side, added.count);
     comparison_report_list(comparison, "compare.cards.added", STATUS_WARN, side,
                            message_of("compare.cards_added"), &added);
     comparison_report_list(comparison, "compare.cards.differ", STATUS_WARN, side,
@@ -175,16 +210,20 @@ static void report_cards(Comparison *comparison, size_t side) {
 
 static void report_machines(Comparison *comparison, size_t side) {
     Arena *arena = &comparison->arena;
-    Strings mixed = {0}, newly = {0}, as_before = {0};
+    Strings mixed = {0}, unfinished = {0}, newly = {0}, as_before = {0};
     LIST_EACH (const Match, match, &comparison->matches) {
         const Subject *first = first_of(comparison, match), *own = match->on[side];
         if (own && own->mixed)
             strings_add(arena, &mixed, own->host);
-        if (own && own->incomplete && side > 0)
+        if (own && own->unfinished && side > 0)
+            strings_add(arena, &unfinished, own->host);
+        else if (own && own->incomplete && side > 0)
             strings_add(arena, own != first && first->incomplete ? &as_before : &newly, own->host);
     }
     comparison_report_list(comparison, "compare.stack.mixed", STATUS_WARN, side, message_of("compare.mixed"),
                            &mixed);
+    comparison_report_list(comparison, "compare.incomplete", STATUS_SKIP, side,
+                           message_of("compare.unfinished"), &unfinished);
     comparison_report_list(comparison, "compare.incomplete", STATUS_SKIP, side,
                            message_of("compare.incomplete"), &newly);
     comparison_report_list(comparison, "compare.still_incomplete", STATUS_WARN, side,

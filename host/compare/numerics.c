@@ -95,7 +95,7 @@ static Reckoning reckon_side(const Comparison *comparison, const Row *row, size_
     Reckoning worst = {0};
     LIST_EACH (const Match, match, &comparison->matches) {
         const NumericsRecord *now = row_record(row, match, side);
-        const NumericsRecord *before = side > row->first ? row_record(row, match, row->first) : NULL;
+        const NumericsRecord *before = row_before(row, match, side);
         if (!now)
             continue;
         Reckoning own = reckon(before, now);

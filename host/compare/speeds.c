@@ -26,7 +26,7 @@ typedef struct {
     const double *typical;
     CardTally *cards; // by match
     Moments gain;
-    Strings titles[OUTCOME_COUNT], doubtful, lost;
+    Strings titles[OUTCOME_COUNT], doubtful, suspect, lost, left_out;
     Numbers runs_wanted, runs_for_doubtful;
     size_t settled;  // changes, of single cards too
     unsigned causes; // of those that are faster or slower
@@ -101,7 +101,7 @@ static json_t *changed_cell(Speeds *speeds, const Row *row, size_t side, const C
     const char *title =
         arena_format(arena, "%s %+.1f%%", row_title(speeds->comparison, row), 100 * judgement->change);
     bool is_large = fabs(judgement->change) >= speeds->standard.threshold;
-    json_t *cell = json_pack("{s:I, s:I, s:I}", "against", (json_int_t)row->first, "cards",
+    json_t *cell = json_pack("{s:I, s:I, s:I}", "against", (json_int_t)change->base, "cards",
                              (json_int_t)changes->each.count, "slower_cards",
                              (json_int_t)count_cards(speeds->comparison, tally, row, changes));
     describe_change(cell, change);
@@ -109,6 +109,8 @@ static json_t *changed_cell(Speeds *speeds, const Row *row, size_t side, const C
     moments_add(&tally->gain, gain_of(row, change));
     strings_add(arena, &tally->titles[judgement->outcome], title);
     count_change(tally, change);
+    if (looks_much_slower(row, changes))
+        strings_add(arena, &tally->suspect, title);
     tally->is_assumed |= change->margin.is_assumed;
     if (judgement->outcome != OUTCOME_INCONCLUSIVE)
         return cell;
@@ -139,19 +141,21 @@ static json_t *lone_cell(const Comparison *comparison, const Row *row, size_t si
     return used->count ? json_pack("{s:o*}", "value", json_real(exp(used->mean))) : json_null();
 }
 
-// Whether a check that still passes has lost the figure. Any other loss shows as a change of status.
-static bool is_lost(Comparison *comparison, const Row *row, size_t side) {
+// Lists a figure that a check has lost though it still passes. Any other loss shows as a change of status.
+static void note_loss(Comparison *comparison, Tally *tally, const Row *row, size_t side) {
     size_t number = 0;
     Topic check = {.key = arena_format(&comparison->arena, "%s\n\n", row->topic->id)};
     if (side < row->first || !topic_number(comparison->sides[side].gathered, KIND_CHECK, &check, &number))
-        return false;
+        return;
+    Strings *list = NULL;
     LIST_EACH (const Match, match, &comparison->matches) {
         const CheckRecord *record = record_at(match->on[side], KIND_CHECK, number);
         if (record && (record->status == STATUS_PASS || record->status == STATUS_WARN) &&
-            row_record(row, match, row->first) && !row_record(row, match, side))
-            return true;
+            row_before(row, match, side) && !row_record(row, match, side) && list != &tally->lost)
+            list = was_asked_for(row, match, side) ? &tally->lost : &tally->left_out;
     }
-    return false;
+    if (list)
+        strings_add(&comparison->arena, list, row_title(comparison, row));
 }
 
 static json_t *compare_row(Speeds *speeds, const Row *row) {
@@ -165,8 +169,7 @@ static json_t *compare_row(Speeds *speeds, const Row *row) {
                               : (Changes){0};
         json_array_append_new(cells, changes.each.count ? changed_cell(speeds, row, side, &changes)
                                                         : lone_cell(comparison, row, side));
-        if (is_lost(comparison, row, side))
-            strings_add(&comparison->arena, &tally->lost, row_title(comparison, row));
+        note_loss(comparison, tally, row, side);
         arena_free(&scratch);
     }
     json_object_set_new(json, "lower_is_better", json_boolean(lower_is_better(row->topic)));
@@ -245,15 +248,19 @@ static void report_side(Comparison *comparison, size_t side, const Tally *tally,
     if (outcomes[OUTCOME_SLOWER])
         comparison_report(comparison, "compare.speed", STATUS_FAIL, side,
                           speed_message(comparison, tally, "compare.slower"));
-    else if (tally->settled && !cards.count)
+    else if (tally->settled && !cards.count && !tally->suspect.count)
         comparison_report(comparison, "compare.speed", STATUS_PASS, side,
                           speed_message(comparison, tally, "compare.not_slower"));
     else if (tally->gain.count && !tally->settled)
         comparison_report(comparison, "compare.speed", any_settled ? STATUS_WARN : STATUS_SKIP, side,
                           speed_message(comparison, tally, "compare.inconclusive"));
+    comparison_report_list(comparison, "compare.speed.suspect", STATUS_SKIP, side,
+                           message_of("compare.suspect"), &tally->suspect);
     report_causes(comparison, side, tally->causes);
-    comparison_report_list(comparison, "compare.speed.missing", STATUS_WARN, side,
+    comparison_report_list(comparison, "compare.speed.missing", STATUS_SKIP, side,
                            message_of("compare.figures_lost"), &tally->lost);
+    comparison_report_list(comparison, "compare.speed.missing", STATUS_WARN, side,
+                           message_of("compare.figures_lost"), &tally->left_out);
 }
 
 void compare_speeds(Comparison *comparison) {

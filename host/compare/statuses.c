@@ -9,6 +9,7 @@ typedef enum {
     SHIFT_WARNS,
     SHIFT_SKIPPED,
     SHIFT_MISSING,
+    SHIFT_LEFT_OUT, // by the side's command or selection
     SHIFT_HARMLESS, // it got better, came new, or is a finding that is gone
     SHIFT_COUNT,
 } Shift;
@@ -31,10 +32,11 @@ static const CheckRecord *earlier_record(const Row *row, const Match *match, siz
     return best;
 }
 
-static bool has_earlier_side(const Match *match, size_t side) {
-    while (side && !match->on[side - 1])
-        side--;
-    return side > 0;
+// A check that failed now and then has got worse when it always does, or in half of the runs more.
+static bool fails_more_often(const CheckRecord *before, const CheckRecord *now) {
+    double was = (double)before->failures / (double)before->runs,
+           is = (double)now->failures / (double)now->runs;
+    return (before->failures < before->runs && now->failures == now->runs) || is - was >= 0.5;
 }
 
 static Shift shift_of(const Comparison *comparison, const Row *row, const Match *match, size_t side) {
@@ -46,14 +48,16 @@ static Shift shift_of(const Comparison *comparison, const Row *row, const Match 
     if (side == 0 || !match->on[side] || (is < STATUS_WARN && !has_earlier_side(match, side)))
         return SHIFT_NONE;
     if (is == STATUS_FAIL)
-        return was == STATUS_FAIL ? SHIFT_STILL_FAILS : SHIFT_FAILS;
+        return was == STATUS_FAIL && !fails_more_often(before, now) ? SHIFT_STILL_FAILS : SHIFT_FAILS;
     if (is == was)
         return SHIFT_NONE;
     if (is == STATUS_WARN && was != STATUS_FAIL)
         return SHIFT_WARNS;
     if (is == STATUS_SKIP && now)
         return SHIFT_SKIPPED;
-    return is == STATUS_SKIP && was == STATUS_PASS ? SHIFT_MISSING : SHIFT_HARMLESS;
+    if (is != STATUS_SKIP || was != STATUS_PASS)
+        return SHIFT_HARMLESS;
+    return was_asked_for(row, match, side) ? SHIFT_MISSING : SHIFT_LEFT_OUT;
 }
 
 // Matches with the same statuses share a line. `lines` has the row's lines so far, by their statuses.
@@ -138,8 +142,10 @@ static void compare_row(Comparison *comparison, const Row *row, Tally *tallies) 
 static void report_side(Comparison *comparison, size_t side, const Tally *tally) {
     comparison_report_list(comparison, "compare.checks.skipped", STATUS_SKIP, side,
                            message_of("compare.skipped"), &tally->ids[SHIFT_SKIPPED]);
-    comparison_report_list(comparison, "compare.checks.missing", STATUS_WARN, side,
+    comparison_report_list(comparison, "compare.checks.missing", STATUS_SKIP, side,
                            message_of("compare.missing"), &tally->ids[SHIFT_MISSING]);
+    comparison_report_list(comparison, "compare.checks.missing", STATUS_WARN, side,
+                           message_of("compare.missing"), &tally->ids[SHIFT_LEFT_OUT]);
     size_t troubles = 0;
     for (Shift shift = SHIFT_FAILS; shift < SHIFT_HARMLESS; shift++)
         troubles += tally->ids[shift].count;

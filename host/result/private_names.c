@@ -2,11 +2,12 @@
 
 #include "base/embedded.h"
 #include "base/json.h"
+#include "os/path.h"
 #include "os/system.h"
 
 #include <string.h>
 
-static const char USER[] = "user", HEX[] = "0123456789abcdefABCDEF";
+static const char USER[] = "user", UNREAD_FILE[] = "(a file)", HEX[] = "0123456789abcdefABCDEF";
 
 bool is_word_byte(char byte) {
     return (byte >= '0' && byte <= '9') || ((byte | 0x20) >= 'a' && (byte | 0x20) <= 'z');
@@ -190,13 +191,52 @@ static void add_words(json_t *vocabulary, const char *text) {
     }
 }
 
+void private_names_note(json_t *noted, json_t *document) {
+    PrivateNames names = {.stand_ins = noted};
+    Gathering gathering = {.names = &names};
+    visit_strings(document, gather_from, &gathering);
+    arena_free(&gathering.arena);
+}
+
+void private_names_note_file(json_t *noted, const char *path) {
+    PrivateNames names = {.stand_ins = noted};
+    Gathering gathering = {.names = &names};
+    // As a result spells it.
+    json_t *spelled = json_text(path);
+    if (!text_equal(path, "-")) {
+        add_name(&gathering, json_string_value(spelled), UNREAD_FILE);
+        add_name(&gathering, path_name(json_string_value(spelled)), UNREAD_FILE);
+    }
+    json_decref(spelled);
+    arena_free(&gathering.arena);
+}
+
+// A noted stand-in tells only the kind of name. Hosts and UUIDs get their numbers here.
+static void gather_noted(Gathering *gathering, json_t *noted) {
+    const char *name = NULL;
+    const json_t *value = NULL;
+    json_object_foreach (noted, name, value) {
+        const char *stand_in = json_is_string(value) ? json_string_value(value) : USER;
+        if (text_starts_with(stand_in, "host-"))
+            add_host(gathering, name);
+        else if (text_starts_with(stand_in, "redacted-"))
+            add_uuid(gathering, name);
+        else
+            add_name(gathering, name, stand_in);
+    }
+}
+
 void private_names_gather(PrivateNames *names, json_t *document) {
     *names = (PrivateNames){.stand_ins = json_object(), .vocabulary = json_object()};
     Gathering gathering = {.names = names};
+    json_t *noted = json_incref(json_object_get(document, NOTED_NAMES_KEY));
+    json_object_del(document, NOTED_NAMES_KEY);
     // These first, so that the numbers do not depend on the order of the file's keys.
     add_host(&gathering, json_get_text(json_object_get(document, "host"), "name"));
     visit_strings(json_object_get(document, "devices"), gather_from, &gathering);
     visit_strings(document, gather_from, &gathering);
+    gather_noted(&gathering, noted);
+    json_decref(noted);
     gather_own(&gathering);
     for (const EmbeddedFile *file = embedded_files; file->name; file++)
         if (text_starts_with(file->name, "host/words/en/") || text_starts_with(file->name, "host/facts/"))

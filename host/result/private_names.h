@@ -16,6 +16,14 @@ typedef struct {
     size_t hosts, uuids;
 } PrivateNames;
 
+// A result that sums up others quotes their words without what gave their names away. So those names are
+// noted in an object, which goes into the summary under this key when, and only when, it is to be redacted.
+#define NOTED_NAMES_KEY "private_names"
+void private_names_note(json_t *noted, json_t *document);
+// For a file that could not be read, whose path may hold the name of a host that nothing else tells.
+void private_names_note_file(json_t *noted, const char *path);
+
+// Takes NOTED_NAMES_KEY out of the document.
 void private_names_gather(PrivateNames *names, json_t *document);
 void private_names_free(PrivateNames *names);
 

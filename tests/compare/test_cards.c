@@ -30,7 +30,7 @@ Test(cards, a_card_is_followed_by_its_uuid_and_named_when_it_regresses) {
     assert_contains(run_field(&run, "compare.speed.cards", "summary"), "(1): moved GPU 0.");
     cr_expect_str_eq(text_at(&run, "unpaired/0/uuid"), "GPU-00000013");
     cr_expect_str_eq(text_at(&run, "unpaired/1/uuid"), "GPU-0000004d");
-    cr_expect_str_eq(run_ids(&run, "WARN"), "compare.cards.gone compare.cards.added compare.conditions");
+    cr_expect_str_eq(run_ids(&run, "WARN"), "compare.cards.added compare.conditions");
     assert_contains(COMPARE(old, new).out, "GPU-00000004");
 }
 
@@ -71,6 +71,38 @@ static json_t *two_cards(const char *first, double first_speed, const char *seco
     json_array_append(at(result, "checks"), at(with(other, "checks/0/device", "1"), "checks/0"));
     json_decref(other);
     return result;
+}
+
+Test(cards, one_that_vanished_is_no_pass_and_one_that_was_replaced_warns) {
+    Run run = compare_two(two_cards("'GPU-a'", 100, "'GPU-b'", 200), bench_at(120));
+    assert_exit(run, 3);
+    cr_expect_str_eq(run_ids(&run, "SKIP"), "compare.cards.gone");
+    assert_exit(COMPARE(fleet("four", 4, 100), fleet("one", 1, 120)), 3);
+    run = compare_two(two_cards("'GPU-a'", 100, "'GPU-b'", 200), two_cards("'GPU-a'", 120, "'GPU-c'", 200));
+    assert_exit(run, 0);
+    cr_expect_str_eq(run_ids(&run, "WARN"), "compare.cards.gone compare.cards.added");
+}
+
+Test(cards, one_that_the_first_side_lacks_is_held_against_the_second) {
+    const char *third = fleet("c", 2, 121);
+    saved("c/1.json", node_at(1, 120));
+    Run run = COMPARE(fleet("a", 1, 100), fleet("b", 2, 120), third, "--json", "-");
+    assert_exit(run, 1);
+    assert_contains(run_field(&run, "compare.speed.cards", "summary"), "node1");
+}
+
+Test(cards, redaction_knows_the_names_of_every_input) {
+    json_t *failed =
+        with(with(bench_at(100), "host/name", "'contb'"), "environment", "{'PATH': '/home/alice/bin'}");
+    saved("new/1.json", bench_at(100));
+    saved(
+        "new/2.json",
+        with(failed, "checks/2",
+             "{'id': 'kernel.hello', 'status': 'FAIL', 'device': 0, 'summary': 'no /opt/contb/alice/lib'}"));
+    Run run = COMPARE(saved("old.json", bench_at(100)), sandbox_path("new"), "--redact", "--json", "-");
+    assert_contains(run.out, "/user/lib");
+    assert_lacks(run.out, "contb");
+    assert_lacks(run.out, "alice");
 }
 
 Test(cards, their_numbers_may_swap) {

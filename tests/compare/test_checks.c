@@ -24,7 +24,7 @@ Test(statuses, each_shift_has_its_entry_and_its_exit_code) {
         {"PASS", "WARN", "compare.checks.warn", "WARN", 0},
         {"PASS", "SKIP", "compare.checks.skipped", "SKIP", 3},
         {"FAIL", "SKIP", "compare.checks.skipped", "SKIP", 3},
-        {"PASS", NULL, "compare.checks.missing", "WARN", 0},
+        {"PASS", NULL, "compare.checks.missing", "SKIP", 3},
         {"FAIL", "PASS", "compare.checks", "PASS", 0},
         {"WARN", NULL, "compare.checks", "PASS", 0},
     };
@@ -61,9 +61,40 @@ Test(statuses, an_incomplete_new_side_is_no_pass) {
     Run run = compare_two(bench_at(100), with(bench_at(120), "interrupted", "true"));
     assert_exit(run, 3);
     cr_expect_str_eq(run_ids(&run, "SKIP"), "compare.incomplete");
-    run = compare_two(with(bench_at(100), "interrupted", "true"), with(bench_at(120), "interrupted", "true"));
+    run = compare_two(with(bench_at(100), "interrupted", "true"),
+                      with(bench_at(120), "verdict", "'INCOMPLETE'"));
     assert_exit(run, 0);
     cr_expect_str_eq(run_ids(&run, "WARN"), "compare.still_incomplete");
+}
+
+Test(statuses, an_unfinished_new_side_is_no_pass_whatever_the_old_one_was) {
+    assert_exit(
+        compare_two(with(bench_at(100), "interrupted", "true"), with(bench_at(120), "interrupted", "true")),
+        3);
+    assert_exit(compare_two(hello(100, "FAIL"), with(hello(120, "FAIL"), "interrupted", "true")), 3);
+    assert_exit(compare_two(hello(100, "FAIL"), with(hello(120, "FAIL"), "unfinished", "'cut off'")), 3);
+}
+
+Test(statuses, a_rare_failure_that_became_the_rule_is_new) {
+    const char *old = six_runs("old", 100), *new = six_runs("new", 120);
+    saved("old/0.json", hello(100, "FAIL"));
+    for (int i = 0; i < 6; i++) {
+        saved(arena_format(test_arena(), "new/%d.json", i), hello(120, "FAIL"));
+        if (i != 3) // which is right on the limit
+            assert_exit(COMPARE(old, new), i < 3 ? 0 : 1);
+    }
+}
+
+Test(statuses, an_absent_check_only_warns_when_it_was_not_asked_for) {
+    static const char *const cases[][3] = {{"selection", "{'only': ['bandwidth', 'latency']}", "WARN"},
+                                           {"selection", "{'skip': ['kernel']}", "WARN"},
+                                           {"command", "'check'", "WARN"},
+                                           {"selection", "{'only': ['kernel']}", "SKIP"},
+                                           {"selection", "{'skip': ['memory']}", "SKIP"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Run run = compare_two(bench_at(100), with(hello(120, NULL), cases[i][0], cases[i][1]));
+        cr_expect_str_eq(run_ids(&run, cases[i][2]), "compare.checks.missing", "case %zu", i);
+    }
 }
 
 static json_t *broken(void) {
@@ -89,8 +120,10 @@ Test(stack, changes_are_shown_and_a_mixed_side_warns) {
     assert_contains(run.out, "570.1  580.2  changed");
     assert_contains(run.out, "$NVIDIA_TF32_OVERRIDE");
     assert_lacks(run.out, "compare.stack.mixed");
-    assert_contains(COMPARE(old, "vs", old, new).out, "compare.stack.mixed");
-    assert_lacks(COMPARE(old, "vs", old, saved("c.json", with(bench_at(100), "stack/cudnn", "null"))).out,
+    assert_contains(COMPARE(old, "vs", saved("d.json", bench_at(100)), new).out, "compare.stack.mixed");
+    assert_lacks(COMPARE(old, "vs", sandbox_path("d.json"),
+                         saved("c.json", with(bench_at(100), "stack/cudnn", "null")))
+                     .out,
                  "compare.stack.mixed");
 }
 
@@ -128,6 +161,7 @@ Test(numerics, another_algorithm_is_said_and_the_worst_run_counts) {
     const char *other =
         saved("b.json", numerical(120, "'digest': 'bb', 'error': 1e-7, 'seed': 1, 'algorithm': 'two'"));
     assert_contains(COMPARE(old, other).out, "By another algorithm: kernel.hello/fp32");
-    assert_contains(COMPARE(old, "vs", old, other).out, "vary between runs");
-    assert_exit(COMPARE(old, "vs", other, saved("c.json", numerical(120, WRONG)), old), 1);
+    const char *again = saved("d.json", numerical(100, SOUND));
+    assert_contains(COMPARE(old, "vs", again, other).out, "vary between runs");
+    assert_exit(COMPARE(old, "vs", other, saved("c.json", numerical(120, WRONG)), again), 1);
 }

@@ -29,6 +29,21 @@ Test(command, bad_input_exits_2_with_its_cause) {
     }
 }
 
+Test(command, summaries_in_a_folder_are_passed_over) {
+    const char *old = six_runs("old", 100), *new = six_runs("new", 100.1);
+    saved("old/fleet.json", with(bench_at(1), "command", "'fleet'"));
+    for (int i = 0; i < 2; i++)
+        assert_exit(COMPARE(old, new, "--json", sandbox_path("new/comparison.json")), 0);
+}
+
+Test(command, a_report_may_not_overwrite_an_installs_result) {
+    sandbox_write("kept/notes.txt", "");
+    Run run = COMPARE("--all-installs", "--simulate=two-toolkits", "--save", sandbox_path("kept"), "--json",
+                      sandbox_path("kept/cuda-12.8.1.json"));
+    assert_exit(run, 2);
+    assert_contains(run.err, "where --save keeps");
+}
+
 Test(command, too_many_sides_are_refused) {
     const char *line[70] = {GPUVET_PROGRAM, "compare"}, *good = saved("a.json", bench_at(100));
     for (size_t i = 2; i < 67; i++)

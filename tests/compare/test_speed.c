@@ -64,6 +64,35 @@ Test(speed, repeats_within_one_result_count_as_runs) {
     assert_exit(compare_two(old, with(bench_at(90), METRIC "runs", "[70, 80, 85, 95, 100, 110]")), 3);
 }
 
+Test(speed, a_much_slower_figure_that_stays_open_is_no_pass) {
+    static const char *const cases[][2] = {{"[50, 50, 50, 50, 50, 5]", "compare.speed.suspect"},
+                                           {"[50, 70, 80, 90, 110, 120]", ""}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        json_t *new = with(with(bench_at(50), METRIC "runs", cases[i][0]), "checks/1/metrics/0/value", "5");
+        Run run = compare_two(with(bench_at(100), METRIC "runs", "[99, 100, 100, 100, 100, 101]"), new);
+        cr_expect_str_eq(text_at(&run, COPY "outcome"), "inconclusive");
+        cr_expect_str_eq(run_ids(&run, "SKIP"), cases[i][1]);
+        assert_exit(run, *cases[i][1] ? 3 : 0);
+    }
+}
+
+Test(speed, a_figure_of_zero_under_a_pass_is_no_pass) {
+    Run run = compare_two(bench_at(100), with(bench_at(120), "checks/1/metrics/0/value", "0"));
+    assert_exit(run, 3);
+    cr_expect_str_eq(run_ids(&run, "SKIP"), "compare.speed.missing");
+}
+
+Test(speed, a_result_is_the_same_as_itself_and_may_not_dilute_another) {
+    const char *file = saved("runs/a.json", bench_at(100));
+    Run run = COMPARE(file, file, "--json", "-");
+    assert_exit(run, 0);
+    cr_expect_str_eq(text_at(&run, COPY "outcome"), "same");
+    cr_expect_str_eq(run_ids(&run, "WARN"), "compare.same_results");
+    run = COMPARE(sandbox_path("runs"), saved("runs/b.json", bench_at(70)));
+    assert_exit(run, 2);
+    assert_contains(run.err, "b.json is a run of two sides");
+}
+
 Test(speed, more_figures_widen_the_interval) {
     Run few = compare_two(bench_at(100), bench_at(94.5));
     json_t *sides[] = {bench_at(100), bench_at(94.5)};
