@@ -97,5 +97,6 @@ bool fleet_gather(Fleet *fleet, const FleetRequest *request, Error *error) {
         read_file(fleet, *path);
     keep_simulated_apart(fleet);
     return fleet->reports.count || fleet->expected.count || json_array_size(fleet->refused) ||
-           error_set(error, "%s is not the result of one machine; `gpuvet report` shows it", paths.items[0]);
+           error_set(error, "no result of one machine is among these, which `gpuvet report` shows: %s",
+                     strings_join(&fleet->arena, &fleet->passed_over, ", "));
 }

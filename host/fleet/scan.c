@@ -158,12 +158,3 @@ Span scan_value(Scan *scan) {
     scan->at = !first ? NULL : first == '{' || first == '[' ? skip_container(start, 0) : skip_scalar(start);
     return scan->at ? (Span){start, (size_t)(scan->at - start)} : (Span){"", 0};
 }
-
-bool span_is(Span span, const char *text) {
-    if (span.length < 2 || span.start[0] != '"')
-        return false;
-    size_t same = 0;
-    while (text[same] && text[same] == span.start[same + 1])
-        same++;
-    return !text[same] && same == span.length - 2;
-}

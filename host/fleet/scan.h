@@ -2,7 +2,7 @@
 #pragma once
 
 #include <stdbool.h>
-#include <stddef.h>
+#include <string.h>
 
 // The text must be followed by this many zeros, since it is read a word at a time.
 enum {
@@ -32,4 +32,7 @@ bool scan_next_item(Scan *scan);
 Span scan_value(Scan *scan);
 
 // Whether the span is this text in quotes.
-bool span_is(Span span, const char *text);
+static inline bool span_is(Span span, const char *text) {
+    return span.length == strlen(text) + 2 && span.start[0] == '"' &&
+           memcmp(span.start + 1, text, span.length - 2) == 0;
+}

@@ -158,8 +158,8 @@ static void keep_checks(Scan *scan, Skim *skim) {
             text_add_n(&skim->kept, start, (size_t)(scan->at - start));
             has_pass |= is_plain_pass(&outline);
         }
-        bool is_on_gpu = is_small_number(outline.device);
-        for (size_t gauge = 0; is_on_gpu && gauge < GAUGE_COUNT; gauge++)
+        bool has_figures = outline.metrics.length && is_small_number(outline.device);
+        for (size_t gauge = 0; has_figures && gauge < GAUGE_COUNT; gauge++)
             if (span_is(outline.id, gauges[gauge].id))
                 sight(skim, &outline, gauge);
     }
