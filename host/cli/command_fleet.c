@@ -2,12 +2,35 @@
 
 #include "cli/console.h"
 #include "fleet/fleet.h"
+#include "os/file.h"
+#include "os/path.h"
+#include "result/redact.h"
 
 #include <stdint.h>
 
+// The error names a file, so it is redacted as the report is.
+static bool used_all(const Arguments *arguments, const Result *result, Error *error) {
+    if (!arguments->values[OPTION_REDACT])
+        return fleet_used_all(result, error);
+    Result redacted = {0};
+    result_redact(result, &redacted);
+    bool used = fleet_used_all(&redacted, error);
+    result_free(&redacted);
+    return used;
+}
+
+static bool spares_node_lists(const Arguments *arguments, const Strings *operands, Error *error) {
+    LIST_EACH (const char *, operand, operands)
+        if (os_file_info(*operand).kind == OS_FOLDER &&
+            !output_spares(arguments, path_join(arguments->arena, *operand, FLEET_NODES_FILE),
+                           "the list of nodes", error))
+            return false;
+    return true;
+}
+
 static int conclude(const Arguments *arguments, const Result *result, Error *error) {
     int exit_code = command_conclude(arguments, result, error);
-    if (exit_code == EXIT_USAGE || fleet_used_all(result, error))
+    if (exit_code == EXIT_USAGE || used_all(arguments, result, error))
         return exit_code;
     // Unreadable input has an exit code of its own, which must not hide a FAIL.
     if (result->verdict != VERDICT_FAIL)
@@ -19,9 +42,11 @@ static int conclude(const Arguments *arguments, const Result *result, Error *err
 static int run_fleet(const Arguments *arguments, const Strings *operands, Error *error) {
     FleetRequest request = {.operands = operands,
                             .nodes = arguments->values[OPTION_NODES],
-                            .strict = arguments->values[OPTION_STRICT] != NULL};
+                            .strict = arguments->values[OPTION_STRICT] != NULL,
+                            .is_to_be_redacted = arguments->values[OPTION_REDACT] != NULL};
     Result result = {0};
-    bool judged = output_check(arguments, error) && fleet_judge(&request, &result, error);
+    bool judged = output_check(arguments, error) && spares_node_lists(arguments, operands, error) &&
+                  fleet_judge(&request, &result, error);
     int exit_code = judged ? conclude(arguments, &result, error) : EXIT_USAGE;
     result_free(&result);
     return exit_code;

@@ -219,9 +219,10 @@ static void record_replaced(Fleet *fleet) {
             *LIST_ADD(&fleet->arena, &had_failed) = *node;
     }
     if (count)
-        record_note(fleet, "fleet.replaced", STATUS_SKIP,
-                    message_with("fleet.replaced", "count=%zu failed=%s nodes=%s", count,
-                                 fleet_names(fleet, &had_failed), fleet_names(fleet, &nodes)));
+        record_note(fleet, "fleet.replaced", had_failed.count ? STATUS_WARN : STATUS_SKIP,
+                    message_with(had_failed.count ? "fleet.replaced_failure" : "fleet.replaced",
+                                 "count=%zu failed=%s nodes=%s", count, fleet_names(fleet, &had_failed),
+                                 fleet_names(fleet, &nodes)));
 }
 
 void fleet_judge_files(Fleet *fleet) {

@@ -2,6 +2,7 @@
 
 #include "base/json.h"
 #include "os/clock.h"
+#include "result/private_names.h"
 #include "result/verdict.h"
 
 static json_t *results_json(const Report *const *reports, size_t count) {
@@ -70,6 +71,7 @@ static void judge(Fleet *fleet, bool strict) {
     fleet_make_nodes(fleet);
     fleet_judge_runs(fleet);
     fleet_judge_stacks(fleet);
+    fleet_judge_counts(fleet);
     fleet_judge_speeds(fleet);
     fleet_judge_files(fleet);
     LIST_EACH (Node *, node, &fleet->nodes) {
@@ -81,9 +83,12 @@ static void judge(Fleet *fleet, bool strict) {
 
 bool fleet_judge(const FleetRequest *request, Result *result, Error *error) {
     Fleet fleet = {.result = result, .refused = json_array()};
+    fleet.reader.private_names = request->is_to_be_redacted ? json_object() : NULL;
     bool usable = fleet_gather(&fleet, request, error);
     if (usable)
         judge(&fleet, request->strict);
+    if (usable && fleet.reader.private_names)
+        json_object_set(result->document, NOTED_NAMES_KEY, fleet.reader.private_names);
     json_decref(fleet.refused);
     report_reader_free(&fleet.reader);
     arena_free(&fleet.arena);

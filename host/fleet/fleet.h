@@ -10,6 +10,7 @@ typedef struct {
     const Strings *operands; // files and folders
     const char *nodes;       // a list of hosts that takes the place of every FLEET_NODES_FILE; or NULL
     bool strict;
+    bool is_to_be_redacted; // the result then carries NOTED_NAMES_KEY, which redaction removes
 } FleetRequest;
 
 // Fills a zeroed Result. Fails on a bad operand or list of nodes, and when there is nothing to judge. A file

@@ -6,6 +6,7 @@
 #include "os/file.h"
 #include "os/path.h"
 #include "result/folder.h"
+#include "result/private_names.h"
 
 static const size_t LARGEST_LIST = 16 * MIB;
 
@@ -31,6 +32,8 @@ static bool expect_from_folder(Fleet *fleet, const char *operand, Error *error) 
 }
 
 static void refuse(Fleet *fleet, const char *path, const Error *error) {
+    if (fleet->reader.private_names)
+        private_names_note_file(fleet->reader.private_names, path);
     json_array_append_new(fleet->refused,
                           json_pack("{s:o, s:o}", "path", json_text(path), "error", json_text(error->text)));
 }

@@ -57,7 +57,8 @@ static bool covers_cards(const Report *newer, const Report *older) {
 static bool replaces(const Report *newer, const Report *older) {
     bool is_as_wide = (!newer->is_quick || older->is_quick) &&
                       (!*newer->selection || text_equal(newer->selection, older->selection));
-    return text_equal(newer->command, older->command) && is_as_wide && covers_cards(newer, older);
+    return text_equal(newer->command, older->command) && is_as_wide && covers_cards(newer, older) &&
+           (older->verdict != VERDICT_FAIL || report_clears(newer, older));
 }
 
 static void add_report(Arena *arena, Node *node, const Report *report) {

@@ -44,9 +44,10 @@ typedef struct {
 bool fleet_gather(Fleet *fleet, const FleetRequest *request, Error *error);
 // nodes.c: sorts the reports into nodes, and settles which of them count.
 void fleet_make_nodes(Fleet *fleet);
-// The rest add the entries: findings.c, stacks.c and lag.c.
+// The rest add the entries: findings.c, stacks.c, counts.c and lag.c.
 void fleet_judge_runs(Fleet *fleet);
 void fleet_judge_stacks(Fleet *fleet);
+void fleet_judge_counts(Fleet *fleet);
 void fleet_judge_speeds(Fleet *fleet);
 void fleet_judge_files(Fleet *fleet);
 

@@ -5,8 +5,10 @@
 #include "fleet/skim.h"
 #include "os/file.h"
 #include "result/journal.h"
+#include "result/private_names.h"
 #include "result/timeline.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -188,6 +190,8 @@ static void take_report(ReportReader *reader, const Result *result, Report *repo
     report->is_simulated = result_is_simulated(result);
     report->is_quick = json_get_flag(document, "quick");
     report->is_unfinished = *json_get_text(document, "unfinished") != '\0';
+    report->is_interrupted = json_get_flag(document, "interrupted");
+    report->burn_seconds = fmax(json_get_number(json_object_get(document, "burn"), "duration"), 0);
     report->selection = selection_of(arena, document);
     for (Component component = 0; component < COMPONENT_COUNT; component++) {
         const json_t *item = json_object_get(json_object_get(document, "stack"), component_name(component));
@@ -201,12 +205,15 @@ bool report_read(ReportReader *reader, const char *path, Report *report, Error *
     Result result = {0};
     *report = (Report){.path = path};
     Skim skim = {0};
-    bool read =
-        read_skimmed(reader, path, &skim, &result) || read_in_full(reader, path, &skim, &result, error);
+    // What skimming drops may give a name away.
+    bool read = (!reader->private_names && read_skimmed(reader, path, &skim, &result)) ||
+                read_in_full(reader, path, &skim, &result, error);
     if (read) {
         take_report(reader, &result, report);
         take_cards(reader, &result, &skim, report);
     }
+    if (read && reader->private_names)
+        private_names_note(reader->private_names, result.document);
     skim_free(&skim);
     result_free(&result);
     return read;
@@ -230,8 +237,36 @@ bool report_has_journal(const Report *report, const char *path) {
     return is_twin;
 }
 
+static bool has_passed(const Result *result, const Problem *problem) {
+    bool is_listed = false;
+    LIST_EACH (const Entry, entry, &result->entries) {
+        if (!text_equal(entry->id, problem->id))
+            continue;
+        if (entry->status != STATUS_PASS)
+            return false;
+        is_listed = true;
+    }
+    // A finding about the install has no entry once it is mended. An expectation has none when it is not
+    // given.
+    return is_listed || (problem->device == NO_DEVICE && !text_contains(problem->id, "expect"));
+}
+
+bool report_clears(const Report *newer, const Report *older) {
+    if (newer->verdict == VERDICT_INCOMPLETE || newer->is_unfinished || newer->is_interrupted ||
+        newer->burn_seconds < older->burn_seconds)
+        return false;
+    Result result = {0};
+    // A pipe can be read only once.
+    bool clears = os_file_info(newer->path).kind == OS_FILE && result_read(&result, newer->path, NULL);
+    LIST_EACH (const Problem, problem, &older->problems)
+        clears = clears && (problem->status != STATUS_FAIL || has_passed(&result, problem));
+    result_free(&result);
+    return clears;
+}
+
 void report_reader_free(ReportReader *reader) {
     json_decref(reader->messages);
+    json_decref(reader->private_names);
     free(reader->buffer);
     arena_free(&reader->arena);
 }

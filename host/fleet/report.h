@@ -27,9 +27,10 @@ typedef struct {
     const char *path, *command, *time;
     const char *host; // "" for a redacted result
     Verdict verdict;
-    bool is_simulated, is_quick, is_unfinished;
+    bool is_simulated, is_quick, is_unfinished, is_interrupted;
     const char *selection;              // --only and --skip; "" without them
     const char *stack[COMPONENT_COUNT]; // the version; "" when unknown, and NULL when it is not installed
+    double burn_seconds;                // that a burn-in was asked to last
     LIST_OF(Card) cards;
     LIST_OF(Problem) problems;
 } Report;
@@ -39,6 +40,7 @@ typedef struct {
     Arena arena;
     const char *units[GAUGE_COUNT]; // of the readings
     json_t *messages;               // keeps those of the problems alive
+    json_t *private_names;          // if the owner sets an object here, those of each file are noted in it
     char *buffer;
     size_t buffer_size;
 } ReportReader;
@@ -46,4 +48,6 @@ typedef struct {
 bool report_read(ReportReader *reader, const char *path, Report *report, Error *error);
 // Whether the file is the journal of the very run that `report` has the result of. Reads only its first line.
 bool report_has_journal(const Report *report, const char *path);
+// Whether `newer` shows that all which failed in `older` works. Reads its file again, for the passes.
+bool report_clears(const Report *newer, const Report *older);
 void report_reader_free(ReportReader *reader);

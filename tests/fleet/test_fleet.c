@@ -7,6 +7,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+static const char PASSED_GEMM[] = "{'id':'cublas.gemm','status':'PASS','device':1}";
 static const char NEWER[] = "{'time':'2026-01-03T00:00:00Z'}";
 
 static Run assert_states(int exit_code, const char *states) {
@@ -131,25 +132,80 @@ Test(fleet, a_bad_file_is_named_and_hides_nothing) {
 Test(fleet, the_newest_result_counts_unless_it_tested_less) {
     made_save("z-old.json", made_entry(made_result("a", 2), FAILED_GEMM));
     static const char *const narrower[] = {"{'quick':true}", "{'selection':{'only':['kernel']}}",
-                                           "{'command':'burn'}"};
+                                           "{'command':'burn'}", "{'interrupted':true}",
+                                           "{'verdict':'INCOMPLETE'}"};
     for (size_t i = 0; i < COUNT_OF(narrower); i++) {
-        made_save("new.json", made_with(made_with(made_result("a", 2), NEWER), narrower[i]));
+        made_save("new.json",
+                  made_entry(made_with(made_with(made_result("a", 2), NEWER), narrower[i]), PASSED_GEMM));
         assert_states(1, "a FAIL");
     }
-    made_save("new.json", made_with(made_result("a", 1), NEWER));
+    made_save("new.json", made_entry(made_with(made_result("a", 1), NEWER),
+                                     "{'id':'cublas.gemm','status':'PASS','device':0}"));
     assert_states(1, "a FAIL");
     made_save("new.json",
-              made_with(made_with(made_result("another machine", 2), NEWER), "{'host':{'name':'a'}}"));
+              made_with(made_with(made_entry(made_result("another machine", 2), PASSED_GEMM), NEWER),
+                        "{'host':{'name':'a'}}"));
     assert_states(1, "a FAIL");
-    made_save("new.json", made_result("a", 2));
+    made_save("new.json", made_entry(made_result("a", 2), PASSED_GEMM));
     assert_states(1, "a FAIL");
 
-    json_t *repaired = made_with(made_result("a", 2), NEWER);
+    json_t *repaired = made_entry(made_with(made_result("a", 2), NEWER), PASSED_GEMM);
     made_card(repaired, 1, "{'uuid':'GPU-new'}");
     made_save("new.json", repaired);
     Run run = assert_states(0, "a PASS");
     assert_contains(run_field(&run, "fleet.replaced", "summary"),
                     "left out: 1, of a\nAn older one had failed on a");
+    cr_assert_str_eq(run_ids(&run, "WARN"), "fleet.replaced");
+}
+
+Test(fleet, a_failure_stands_until_what_failed_has_passed) {
+    static const char *const cases[][3] = {
+        {FAILED_GEMM, "{'id':'kernel.hello','status':'PASS','device':1}", "a FAIL"},
+        {FAILED_GEMM, "{'id':'cublas.gemm','status':'SKIP','device':1}", "a FAIL"},
+        {"{'id':'device.expect.gpus','status':'FAIL'}", PASSED_GEMM, "a FAIL"},
+        {"{'id':'toolkit.mixed','status':'FAIL'}", PASSED_GEMM, "a PASS"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        made_save("old.json", made_entry(made_result("a", 2), cases[i][0]));
+        made_save("new.json", made_entry(made_with(made_result("a", 2), NEWER), cases[i][1]));
+        assert_states(text_equal(cases[i][2], "a FAIL"), cases[i][2]);
+    }
+}
+
+Test(fleet, a_shorter_burn_in_does_not_clear_a_failure) {
+    static const char burn[] = "{'command':'burn','burn':{'duration':600}}";
+    made_save("old.json", made_entry(made_with(made_result("a", 2), burn), FAILED_GEMM));
+    json_t *newer = made_entry(made_with(made_with(made_result("a", 2), burn), NEWER), PASSED_GEMM);
+    made_save("new.json", json_incref(newer));
+    assert_states(0, "a PASS");
+    made_save("new.json", made_with(newer, "{'burn':{'duration':60}}"));
+    assert_states(1, "a FAIL");
+}
+
+Test(fleet, a_node_with_fewer_gpus_warns) {
+    made_nodes(3);
+    made_save("gpu2.json", made_result("gpu2", 1));
+    made_save("gpu4.json", made_result("gpu4", 4));
+    Run run = assert_states(0, "gpu1 PASS, gpu2 WARN, gpu3 PASS, gpu4 PASS");
+    assert_contains(run_field(&run, "fleet.gpus", "summary"), "than the 2 that nodes with Model A");
+}
+
+Test(fleet, a_report_may_not_overwrite_the_list_of_nodes) {
+    made_nodes(1);
+    Run run = run_fleet("--json", sandbox_write("nodes/nodes.txt", "gpu1"));
+    assert_exit(run, 2);
+    assert_contains(run.err, "is the list of nodes");
+}
+
+Test(fleet, redact_knows_the_names_of_every_input_and_hides_refused_files) {
+    made_save("a.json", made_entry(made_with(made_result("gpu1", 1), "{'mapped':['/home/alice/lib']}"),
+                                   "{'id':'x.y','status':'FAIL','summary':'no /data/alice/lib'}"));
+    sandbox_write("nodes/secret7-2026.json", "{\"schema\":1,");
+    Run run = run_fleet("--redact", "--json", "-");
+    assert_contains(run.out, "no /data/user/lib");
+    assert_lacks(run.out, "alice");
+    assert_lacks(run.out, "secret7");
+    assert_contains(run.err, "(a file)");
+    assert_lacks(run.err, "secret7");
 }
 
 Test(fleet, redacted_results_are_never_taken_for_one_node_or_an_expected_one) {
