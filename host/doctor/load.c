@@ -34,6 +34,16 @@ static const char *copy_elsewhere(const Inventory *inventory, const char *name) 
     return "";
 }
 
+// Another Python, whose framework may bring the libraries along. NULL when there is none.
+static const char *python_elsewhere(const Inventory *inventory) {
+    LIST_EACH (const Python, python, &inventory->pythons.found)
+        LIST_EACH (const Distribution, package, &python->distributions)
+            if (framework_in_package(package->name) != PY_COUNT &&
+                !text_equal_caseless(python->prefix, inventory->python.prefix))
+                return python->program;
+    return NULL;
+}
+
 static Message absence(const Diagnosis *diagnosis, const Subject *subject) {
     const char *nvcc = subject->component == COMPONENT_NVCC ? nvcc_off_path(diagnosis->inventory) : NULL;
     if (nvcc)
@@ -43,6 +53,9 @@ static Message absence(const Diagnosis *diagnosis, const Subject *subject) {
     Message message = version_known(cuda) ? message_with("library.absent_for", "cuda=%d", cuda.part[0])
                                           : message_of("library.absent");
     message_add(&message, "elsewhere", copy_elsewhere(diagnosis->inventory, subject->library));
+    const char *python = subject->component == COMPONENT_NVCC ? NULL : python_elsewhere(diagnosis->inventory);
+    if (python)
+        message_add(&message, "other_python", python);
     return with_install(diagnosis, subject->library, cuda, message);
 }
 

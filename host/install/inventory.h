@@ -137,7 +137,8 @@ typedef struct {
     Dependencies loads;         // itself, then what a worker would load with it, cuDNN's parts included
     const Library *passed_over; // an unusable file of its name, which comes earlier in the search
     const Toolkit *toolkit;     // that it belongs to; NULL when none
-    const char *missing_helper; // a file that it opens only to compile, and would not find; else NULL
+    const char *helper;         // the path of a file that it opens only to compile; NULL when there is none
+    const char *missing_helper; // that file's name, when it would not be found; else NULL
 } Choice;
 
 typedef struct {

@@ -115,10 +115,11 @@ static void find_helper(Survey *survey, Loader *loader, Choice *choice, const ch
         if (rest == number || !text_equal(rest, binary.is_dll ? ".dll" : ""))
             continue;
         // Frameworks load a neighbour by its path, and the driver may.
-        bool is_found =
-            loader_find(loader, *name, library).library || is_file(path_join(arena, library->folder, *name));
-        choice->missing_helper = is_found ? NULL : *name;
-        if (is_found)
+        const Library *found = loader_find(loader, *name, library).library;
+        const char *beside = path_join(arena, library->folder, *name);
+        choice->helper = found ? found->path : is_file(beside) ? beside : NULL;
+        choice->missing_helper = choice->helper ? NULL : *name;
+        if (choice->helper)
             return;
     }
 }

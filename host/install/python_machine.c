@@ -131,6 +131,10 @@ static bool read_named(Survey *survey, const char *given, const char *launched, 
                           : text_equal(name, "py") ? launched
                           : is_file(given)         ? resolved(arena, given)
                                                    : python_in_folder(arena, resolved(arena, given));
+    // The Store's interpreter is an alias that cannot be opened.
+    LIST_EACH (const Python, known, &all->found)
+        if (!program && text_equal_caseless(known->program, given))
+            program = known->program;
     if (!program)
         return error_set(error, "--python %s: there is no such interpreter or environment", given);
     Python *python = &survey->inventory->python;

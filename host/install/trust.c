@@ -133,6 +133,7 @@ Trust trust_decide(Arena *arena, const Inventory *inventory, const Strings *name
     for (Component component = 0; component < COMPONENT_COUNT; component++) {
         const Choice *choice = &inventory->chosen[component];
         require(&review, component, choice->path);
+        require(&review, component, choice->helper);
         require_library(&review, component, choice->library);
         LIST_EACH (const Dependency, dependency, &choice->loads)
             require_library(&review, component, dependency->found.library);

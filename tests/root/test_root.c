@@ -7,6 +7,7 @@
 #include "support/sandbox.h"
 
 #include <criterion/criterion.h>
+#include <grp.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -84,6 +85,17 @@ Test(root, what_a_library_needs_counts_too) {
     assert_withheld(doctor("-v"), "planted");
 }
 
+Test(root, so_does_what_it_opens_only_to_compile) {
+    sandbox_library(TOOLKIT "/lib64/libnvrtc.so.12", "libnvrtc.so.12",
+                    "const char helper[] = \"\\0libnvrtc-builtins.so.12.8\";", NULL);
+    sandbox_link(TOOLKIT "/lib64/libnvrtc-builtins.so.12.8",
+                 plant_library("planted", "libnvrtc-builtins.so.12.8", NULL));
+    run_set("LD_LIBRARY_PATH", sandbox_path(TOOLKIT "/lib64"));
+    assert_lacks(doctor("-v").out, "env.root");
+    give_away("planted");
+    assert_withheld(doctor("-v"), "planted");
+}
+
 Test(root, no_command_loads_such_a_driver) {
     plant_library("usr/lib", "libcuda.so.1", NULL);
     give_away("usr/lib");
@@ -145,6 +157,9 @@ Test(root, a_weak_spot_is_anywhere_on_the_way) {
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         cr_assert_str_eq(weak_spot(cases[i][0], cases[i][1]), cases[i][2], "case %zu", i);
+    const struct group *staff = getgrnam("staff");
+    if (staff && !staff->gr_mem[0] && chown(sandbox_path("group"), 0, staff->gr_gid) == 0)
+        cr_assert_str_eq(weak_spot("group/file", "-"), "none");
     cr_assert_eq(chown(sandbox_path("group"), 0, STRANGER), 0);
     cr_assert_str_eq(weak_spot("group/file", "-"), "/group");
 }

@@ -53,6 +53,7 @@ Test(interpreters, the_registry_and_conda_lead_to_all_and_the_launcher_takes_the
     Said said = host_expect("python.", "python.interpreters SKIP");
     assert_contains(said.summary, "judged: 4\n");
     assert_contains(said.summary, "dl/python.exe (torch 2.7.0+cu128)");
+    assert_contains(host_expect("cudnn.", "cudnn.load SKIP").fix, "dl/python.exe");
     host_set("PY_PYTHON", "3.9");
     survey("py");
     cr_assert_str_eq(host.inventory.python.version.text, "3.9");

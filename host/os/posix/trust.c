@@ -3,6 +3,8 @@
 #include "os/file.h"
 #include "os/path.h"
 
+#include <grp.h>
+#include <pwd.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -10,7 +12,8 @@
 #include <unistd.h>
 
 enum {
-    MOST_LINKS = 40 // as in the kernel
+    MOST_LINKS = 40, // as in the kernel
+    FIRST_USER_GROUP = 100,
 };
 
 bool os_is_root(void) {
@@ -24,11 +27,29 @@ bool os_is_root(void) {
     return !is_mapped;
 }
 
+// Such as Debian's "staff", which owns /usr/local on older systems. Only the system's own groups are looked
+// up, since a directory service need not list who is in the others.
+static bool is_roots_alone(gid_t id) {
+    if (id == 0 || id >= FIRST_USER_GROUP)
+        return id == 0;
+    bool is_empty = false;
+    FILE *groups = fopen("/etc/group", "re"), *users = fopen("/etc/passwd", "re");
+    for (const struct group *group = NULL; groups && users && (group = fgetgrent(groups)) != NULL;)
+        is_empty = group->gr_gid == id ? !group->gr_mem[0] : is_empty;
+    for (const struct passwd *user = NULL; is_empty && (user = fgetpwent(users)) != NULL;)
+        is_empty = user->pw_gid != id || user->pw_uid == 0;
+    if (groups)
+        fclose(groups);
+    if (users)
+        fclose(users);
+    return is_empty;
+}
+
 // With an access list, the group's bits are the most that anyone on the list may do.
 static bool others_may_write(const char *path, const struct stat *status) {
     return (status->st_mode & S_IWOTH) ||
            ((status->st_mode & S_IWGRP) &&
-            (status->st_gid != 0 || getxattr(path, "system.posix_acl_access", NULL, 0) > 0));
+            (!is_roots_alone(status->st_gid) || getxattr(path, "system.posix_acl_access", NULL, 0) > 0));
 }
 
 static bool is_within_any(const char *path, const Strings *trusted) {
