@@ -5,6 +5,7 @@
 #include "burn/memory_speed.h"
 #include "burn/workload.h"
 #include "facts/architecture.h"
+#include "facts/rates.h"
 #include "os/clock.h"
 #include "result/entry.h"
 
@@ -81,7 +82,7 @@ static int bus_bits_of(const Burn *burn, const Conditions *conditions) {
 // Tells host RAM even when every chunk has landed there.
 static double least_rate_of(const Burn *burn, const Conditions *conditions) {
     double rated_mhz = json_get_int(burn->run->device.properties, "memory_clock_khz", 0) / 1e3;
-    double peak = memory_speed_peak(conditions->memory_mhz ? conditions->memory_mhz : rated_mhz,
+    double peak = facts_memory_peak(conditions->memory_mhz ? conditions->memory_mhz : rated_mhz,
                                     bus_bits_of(burn, conditions));
     return fmin(LINK_SHARE_OF_PEAK * peak * 1e9, FASTEST_LINK_RATE);
 }

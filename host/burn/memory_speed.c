@@ -1,4 +1,5 @@
 #include "burn/memory_speed.h"
+#include "facts/rates.h"
 
 #include <math.h>
 
@@ -7,10 +8,6 @@ enum {
 };
 static const double SAG_BELOW = 0.85;  // of the card's own best
 static const double FLOOR_SHARE = 0.5; // of the peak; ECC on GDDR still leaves about 0.7
-
-double memory_speed_peak(double mhz, int bus_bits) {
-    return 2 * mhz * bus_bits / 8 / 1e3;
-}
 
 static void watch_for_sag(MemorySpeed *speed, const SpeedReading *reading) {
     if (reading->conditions.memory_mhz != speed->mhz) {
@@ -39,7 +36,7 @@ static void watch_for_sag(MemorySpeed *speed, const SpeedReading *reading) {
 
 // The peak is that of the clock under load, since CUDA runs many cards below their rated one.
 static void hold_against_peak(MemorySpeed *speed, const SpeedReading *reading) {
-    double peak = memory_speed_peak(reading->conditions.memory_mhz, reading->bus_bits);
+    double peak = facts_memory_peak(reading->conditions.memory_mhz, reading->bus_bits);
     speed->readings++;
     if (reading->rate / peak > speed->best_share) {
         speed->best_share = reading->rate / peak;

@@ -26,8 +26,6 @@ typedef struct {
     Conditions conditions;
 } SpeedReading;
 
-// In GB/s.
-double memory_speed_peak(double mhz, int bus_bits);
 void memory_speed_note(MemorySpeed *speed, const SpeedReading *reading);
 // False when there is nothing to warn of.
 bool memory_speed_warning(const MemorySpeed *speed, Message *message);

@@ -38,7 +38,7 @@ static double robust_variance(Logarithms samples, double variance) {
 // there are.
 static bool rests_on_the_host(const Topic *topic) {
     return lower_is_better(topic) || text_contains(topic->id, "pageable") ||
-           text_contains(topic->name, "pageable");
+           text_contains(topic->name, "pageable") || text_equal(topic->id, "bandwidth.host.sweep");
 }
 
 static void add_scatter(FigureRecord *record, const Topic *topic, Logarithms samples, size_t runs) {

@@ -43,3 +43,7 @@ SmRate facts_sm_rate(Unit unit, Version capability, const char *name) {
     rate.is_due &= rate.flop > 0;
     return rate;
 }
+
+double facts_memory_peak(double mhz, int bus_bits) {
+    return 2 * mhz * bus_bits / 8 / 1e3;
+}

@@ -1,4 +1,4 @@
-// What one SM can compute in one clock.
+// What one SM can compute in one clock, and what the memory can move.
 #pragma once
 
 #include "base/version.h"
@@ -19,3 +19,5 @@ typedef struct {
 SmRate facts_sm_rate(Unit unit, Version capability, const char *name);
 // Whether it has tensor cores that take mma's m16n8 shapes.
 bool facts_has_mma(Version capability, const char *name);
+// In GB/s. The clock is the one that CUDA and NVML report, with two transfers to each.
+double facts_memory_peak(double mhz, int bus_bits);

@@ -18,10 +18,6 @@ static const struct {
     [PY_CUPY] = {"cupy", "CuPy", "cupy", read_cupy},
 };
 
-const char *framework_name(FrameworkKind kind) {
-    return KINDS[kind].name;
-}
-
 const Framework *framework_of(const Frameworks *frameworks, FrameworkKind kind) {
     LIST_EACH (const Framework, framework, &frameworks->installed)
         if (framework->kind == kind)

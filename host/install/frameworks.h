@@ -89,8 +89,6 @@ typedef struct {
     LIST_OF(Clash) clashes;
 } Frameworks;
 
-// "torch". Its check, if it has one, is python.torch.
-const char *framework_name(FrameworkKind kind);
 // NULL when it is not installed.
 const Framework *framework_of(const Frameworks *frameworks, FrameworkKind kind);
 // The framework whose files this package holds. PY_COUNT for any other package.

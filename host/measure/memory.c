@@ -1,6 +1,7 @@
 // The bandwidth of device memory and of the L2 cache.
 #include "gpu/memory.h"
 #include "facts/architecture.h"
+#include "facts/rates.h"
 #include "measure/judge.h"
 #include "measure/memory_limits.h"
 
@@ -27,7 +28,7 @@ static bool read_bus(CheckRun *run, const Conditions *conditions, MemoryBus *bus
 static bool is_in_system_ram(const CheckRun *run, const MemoryBus *bus, const Rates *rates) {
     double peak = memory_limits(bus).peak;
     if (bus->loaded_mhz)
-        peak = fmin(peak, 2.0 * bus->loaded_mhz * bus->bus_bits / 8 / 1e3);
+        peak = fmin(peak, facts_memory_peak(bus->loaded_mhz, bus->bus_bits));
     return run->gpu->is_wddm && rates_median(rates) < fmin(LINK_SHARE_OF_PEAK * peak, FASTEST_LINK);
 }
 

@@ -1,4 +1,5 @@
 #include "measure/memory_limits.h"
+#include "facts/rates.h"
 
 // What is left when GDDR carries ECC bits among the data. HBM, whose bus is far wider, has lanes for them.
 static const double INLINE_ECC_SHARE = 0.8;
@@ -13,7 +14,7 @@ MemoryLimits memory_limits(const MemoryBus *bus) {
     double rated = bus->rated_khz / 1e3, loaded = bus->loaded_mhz;
     bool counts = loaded > (bus->is_laptop ? LOWEST_LAPTOP_CLOCK : LOWEST_CLOCK) * rated &&
                   loaded < HIGHEST_CLOCK * rated;
-    MemoryLimits limits = {2 * (counts ? loaded : rated) * bus->bus_bits / 8 / 1e3, 1};
+    MemoryLimits limits = {facts_memory_peak(counts ? loaded : rated, bus->bus_bits), 1};
     if (bus->is_newer_than_tables || (bus->is_laptop && loaded == 0))
         limits.floor_scale = 0;
     else if (bus->has_ecc && bus->bus_bits < NARROWEST_HBM_BUS)

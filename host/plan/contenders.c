@@ -21,7 +21,8 @@ typedef LIST_OF(Pick) Picks;
 static const Inventory *inventory_for(Arena *arena, const Request *request, Error *error) {
     InventoryRequest machine;
     Inventory *inventory = arena_alloc(arena, sizeof *inventory);
-    return machine_choose(arena, request, &machine, error) && inventory_take(arena, &machine, inventory, error)
+    return machine_choose(arena, request, &machine, error) &&
+                   inventory_take(arena, &machine, inventory, error)
                ? inventory
                : NULL;
 }
@@ -43,8 +44,9 @@ static bool pick_named(Arena *arena, Request request, const Lineup *lineup, Pick
         return error_set(error, "compare needs two installs: give --toolkit or --cudnn twice, or use "
                                 "--all-installs; `gpuvet env` lists them");
     if (toolkits > 1 && cudnns > 1 && toolkits != cudnns)
-        return error_set(error, "--toolkit is given %zu times and --cudnn %zu; give them in pairs, or one of them once",
-                         toolkits, cudnns);
+        return error_set(
+            error, "--toolkit is given %zu times and --cudnn %zu; give them in pairs, or one of them once",
+            toolkits, cudnns);
     for (size_t i = 0; i < MAX_OF(toolkits, cudnns); i++) {
         request.toolkit = value_for(&lineup->toolkits, i);
         request.cudnn = value_for(&lineup->cudnns, i);
@@ -84,8 +86,11 @@ static bool pick_all(Arena *arena, const Request *request, Picks *picks, Error *
                 !add_pick(arena, picks, install_request(request, &installs, install), error))
                 return false;
     return picks->count >= 2 ||
-           error_set(error, "--all-installs: a comparison needs two installs that can run, and this machine has %zu; "
-                            "`gpuvet doctor --all` shows what was found", picks->count);
+           error_set(
+               error,
+               "--all-installs: a comparison needs two installs that can run, and this machine has %zu; "
+               "`gpuvet doctor --all` shows what was found",
+               picks->count);
 }
 
 static const char *titled(Arena *arena, const char *title, Version version) {
@@ -137,6 +142,7 @@ bool contenders_find(Arena *arena, const Request *request, const Lineup *lineup,
                       : pick_named(arena, shared, lineup, &picks, error)))
         return false;
     LIST_EACH (const Pick, pick, &picks)
-        *LIST_ADD(arena, contenders) = (Contender){label_of(arena, pick, &picks), pick->request, .result = {0}};
+        *LIST_ADD(arena, contenders) =
+            (Contender){label_of(arena, pick, &picks), pick->request, .result = {0}};
     return true;
 }

@@ -82,7 +82,8 @@ static void pool_metric(Arena *arena, json_t *metric, const JsonList *runs) {
     json_array_foreach (all, index, sample)
         *LIST_ADD(arena, &samples) = json_number_value(sample);
     double value = statistics_median(samples.items, samples.count);
-    json_object_update_new(metric, json_pack("{s:f, s:o, s:o}", "value", value, "samples", all, "runs", medians));
+    json_object_update_new(metric,
+                           json_pack("{s:f, s:o, s:o}", "value", value, "samples", all, "runs", medians));
     pool_conditions(arena, metric, runs);
     revise(metric, "share", value / json_get_number(metric, "peak"));
     // The samples of one run are not independent, so only the runs' own spread gives the error.

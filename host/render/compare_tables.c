@@ -189,11 +189,13 @@ Table table_of_numerics(const Compared *compared) {
             const char *digest = json_get_text(cell, "digest");
             table_add(&table, CELL_CODE, json_get_text(row, "title"));
             table_add(&table, CELL_TEXT, compared_name(compared, side));
-            table_add(&table, CELL_CODE, *digest ? arena_copy_n(table.arena, digest, MIN_OF(strlen(digest), shown)) : "-");
+            table_add(&table, CELL_CODE,
+                      *digest ? arena_copy_n(table.arena, digest, MIN_OF(strlen(digest), shown)) : "-");
             add_exponent(&table, cell, "error");
             add_exponent(&table, cell, "tolerance");
             add_outcome(compared, &table, cell);
-            table_add_toned(&table, CELL_PROSE, json_get_flag(cell, "other_algorithm") ? TONE_STRONG : TONE_FAINT,
+            table_add_toned(&table, CELL_PROSE,
+                            json_get_flag(cell, "other_algorithm") ? TONE_STRONG : TONE_FAINT,
                             json_get_text(cell, "algorithm"));
         }
     return table;

@@ -124,7 +124,8 @@ FleetRows fleet_rows(Page *page, const Result *result, bool folded) {
     qsort(rows.items, count, sizeof(FleetRow), alike_together);
     for (size_t i = 0; i < count; i++) {
         const char *name = rows.items[i].cells[FLEET_NODES];
-        if (!folded || count <= MOST_UNFOLDED || rows.count == 0 || compare_cells(&rows.items[rows.count - 1], &rows.items[i]) != 0)
+        if (!folded || count <= MOST_UNFOLDED || rows.count == 0 ||
+            compare_cells(&rows.items[rows.count - 1], &rows.items[i]) != 0)
             rows.items[rows.count++] = rows.items[i];
         *LIST_ADD(&page->arena, &rows.items[rows.count - 1].names) = name;
     }

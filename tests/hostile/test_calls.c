@@ -30,7 +30,7 @@ Test(calls, one_that_ends_the_copies_to_the_next_gpu_is_named) {
 }
 
 Test(calls, the_judge_refuses_wrong_reports) {
-    Run run = PYTHON("/tests/hostile/judge_cases.py", "");
+    Run run = PYTHON("/tests/hostile/call_judge_cases.py", "");
     assert_exit(run, 0);
     assert_contains(run.err, "Ran 6 tests");
 }

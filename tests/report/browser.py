@@ -2,6 +2,7 @@
 
 It speaks the DevTools protocol over a pipe, so it needs no package and opens no socket.
 """
+
 import base64
 import fcntl
 import json
@@ -11,9 +12,17 @@ import signal
 import subprocess
 import sys
 
-FLAGS = ["--headless", "--no-sandbox", "--disable-gpu", "--no-first-run", "--remote-debugging-pipe",
-         "--disable-background-networking", "--disable-component-update", "--disable-dev-shm-usage",
-         "--host-resolver-rules=MAP * ~NOTFOUND"]
+FLAGS = [
+    "--headless",
+    "--no-sandbox",
+    "--disable-gpu",
+    "--no-first-run",
+    "--remote-debugging-pipe",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-dev-shm-usage",
+    "--host-resolver-rules=MAP * ~NOTFOUND",
+]
 
 # Gives a list of faults. Folded parts are opened first, since a reader may do that.
 INSPECT = """(() => {
@@ -49,11 +58,18 @@ class Browser:
         (commands, ours), (theirs, answers) = os.pipe(), os.pipe()
 
         def hand_over():
-            for target, source in enumerate([fcntl.fcntl(d, fcntl.F_DUPFD, 10) for d in (commands, answers)], 3):
+            for target, source in enumerate(
+                [fcntl.fcntl(d, fcntl.F_DUPFD, 10) for d in (commands, answers)], 3
+            ):
                 os.dup2(source, target)
 
-        self.process = subprocess.Popen([program, *FLAGS, "--user-data-dir=" + profile], preexec_fn=hand_over,
-                                        close_fds=False, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        self.process = subprocess.Popen(
+            [program, *FLAGS, "--user-data-dir=" + profile],
+            preexec_fn=hand_over,
+            close_fds=False,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+        )
         os.close(commands)
         os.close(answers)
         self.commands, self.answers = os.fdopen(ours, "wb"), theirs
@@ -76,7 +92,9 @@ class Browser:
         return self.events[-1]
 
     def call(self, method, **parameters):
-        self.commands.write(json.dumps({"id": 1, "method": method, "params": parameters, **self.session}).encode() + b"\0")
+        self.commands.write(
+            json.dumps({"id": 1, "method": method, "params": parameters, **self.session}).encode() + b"\0"
+        )
         self.commands.flush()
         while "id" not in self.receive():
             pass
@@ -88,12 +106,23 @@ class Browser:
         self.call("Page.navigate", url=address)
         while not any(event["method"] == "Page.loadEventFired" for event in self.events):
             self.receive()
-        asked = [e["params"]["request"]["url"] for e in self.events if e["method"] == "Network.requestWillBeSent"]
+        asked = [
+            e["params"]["request"]["url"] for e in self.events if e["method"] == "Network.requestWillBeSent"
+        ]
         return [url for url in asked if url != address]
 
     def show(self, width, dark):
-        self.call("Emulation.setDeviceMetricsOverride", width=width, height=800, deviceScaleFactor=1, mobile=width < 600)
-        self.call("Emulation.setEmulatedMedia", features=[{"name": "prefers-color-scheme", "value": "dark" if dark else "light"}])
+        self.call(
+            "Emulation.setDeviceMetricsOverride",
+            width=width,
+            height=800,
+            deviceScaleFactor=1,
+            mobile=width < 600,
+        )
+        self.call(
+            "Emulation.setEmulatedMedia",
+            features=[{"name": "prefers-color-scheme", "value": "dark" if dark else "light"}],
+        )
 
     def close(self):
         self.session = {}

@@ -3,6 +3,7 @@
 The published schema lets readers ignore unknown keys. Here every object is closed, so that a key that nobody
 documented is an error, unless --open is given. Prints each error, and exits 1 if there is one.
 """
+
 import json
 import sys
 
@@ -32,7 +33,9 @@ def errors_of(schema, document):
         return []
     # The top level says only that no kind fits, so ask the one that was meant.
     meant = Draft202012Validator({"$ref": "#/$defs/" + kind_of(document), "$defs": schema["$defs"]})
-    errors = ["/".join(map(str, e.absolute_path)) + ": " + e.message[:300] for e in meant.iter_errors(document)]
+    errors = [
+        "/".join(map(str, e.absolute_path)) + ": " + e.message[:300] for e in meant.iter_errors(document)
+    ]
     return errors[:20] or ["it is none of gpuvet's documents"]
 
 

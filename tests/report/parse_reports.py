@@ -2,6 +2,7 @@
 
 Prints one JSON object: for each file, what a reader of that format would find in it.
 """
+
 import csv
 import json
 import re
@@ -38,7 +39,9 @@ def read_markdown(path):
     markup = [t.content for t in blocks + spans if t.type.startswith("html")]
     return {
         "foreign": [t.type for t in spans if t.type in ("link_open", "image", "em_open", "s_open")]
-        + [m for m in markup if not re.fullmatch(r"<br>|<details><summary>[^<]*</summary>\n|</details>\n", m)],
+        + [
+            m for m in markup if not re.fullmatch(r"<br>|<details><summary>[^<]*</summary>\n|</details>\n", m)
+        ],
         "titles": sum(block.type == "heading_open" and block.tag == "h1" for block in blocks),
         "tables": sum(block.type == "table_open" for block in blocks),
         "text": "".join(span.content for span in spans),

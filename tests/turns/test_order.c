@@ -13,7 +13,8 @@
 #define GPUS "'devices': [{'index': 0, 'uuid': 'GPU-a'}, {'index': 1, 'uuid': 'GPU-b'}]"
 #define CHECK(id, status, more) "{'id': '" id "', 'status': '" status "', 'device': 0, " more "}"
 #define SPEED(value, samples, more)                                                                          \
-    "'summary': 'at " #value "', 'metrics': [{'name': 'rate', 'value': " #value ", 'samples': " samples more "}]"
+    "'summary': 'at " #value "', 'metrics': [{'name': 'rate', 'value': " #value ", 'samples': " samples more \
+    "}]"
 #define RUN(checks) GPU_0 ", 'checks': [" checks "]"
 #define HEALTHY RUN(CHECK("a", "PASS", SPEED(10.0, "[10.0]", "")))
 #define CUT_SHORT "'required': true, 'message': {'key': 'plan.interrupted'}"
@@ -25,8 +26,9 @@ static Text order;
 static bool play(const Request *request, Result *result, Error *error) {
     const char *keys = script ? script[order.length] : HEALTHY;
     text_add(&order, request->toolkit);
-    char *text = arena_format(test_arena(), "{'schema': 1, 'verdict': 'PASS', 'simulated': true, 'seconds': 2, %s}",
-                              keys == REFUSAL ? "'checks': []" : keys);
+    char *text =
+        arena_format(test_arena(), "{'schema': 1, 'verdict': 'PASS', 'simulated': true, 'seconds': 2, %s}",
+                     keys == REFUSAL ? "'checks': []" : keys);
     for (char *quote = strchr(text, '\''); quote; quote = strchr(quote, '\''))
         *quote = '"';
     cr_assert(result_parse(result, text, strlen(text), error), "%s", error->text);
@@ -39,13 +41,15 @@ static void announce(const Contender *contender, size_t turn, size_t turns) {
     cr_assert(contender->label && turn == order.length + 1 && turn <= turns);
 }
 
-static Contender all[] = {{"A", .request.toolkit = "A"}, {"B", .request.toolkit = "B"}, {"C", .request.toolkit = "C"}};
+static Contender all[] = {
+    {"A", .request.toolkit = "A"}, {"B", .request.toolkit = "B"}, {"C", .request.toolkit = "C"}};
 
 static bool take(size_t contenders, size_t rounds, const char *const *runs) {
     Error error;
     script = runs;
     os_catch_interrupts();
-    return turns_take(&(Turns){rounds, play, announce}, &(Contenders){.items = all, .count = contenders}, &error);
+    return turns_take(&(Turns){rounds, play, announce}, &(Contenders){.items = all, .count = contenders},
+                      &error);
 }
 
 // The first contender's result, as if gpuvet had printed it.
@@ -84,15 +88,17 @@ Test(order, an_interrupt_leaves_every_install_a_result_that_says_so) {
     cr_assert(take(3, 2, (const char *const[]){HEALTHY, stopped, stopped}));
     cr_assert_str_eq(text_string(&order), "ABC");
     for (size_t i = 0; i < COUNT_OF(all); i++)
-        cr_assert(all[i].result.verdict == VERDICT_INCOMPLETE && json_get_flag(all[i].result.document, "interrupted"));
+        cr_assert(all[i].result.verdict == VERDICT_INCOMPLETE &&
+                  json_get_flag(all[i].result.document, "interrupted"));
 }
 
 Test(fold, samples_and_conditions_are_pooled) {
-    Run run = folded(3, (const char *const[]){
-        RUN(CHECK("a", "PASS", SPEED(30.0, "[30.0]", ", 'throttled': ['power_cap'], 'shared': true"))),
-        RUN(CHECK("a", "PASS", SPEED(20.0, "[20.0]", ", 'peak': 60.0, 'share': 0.3, 'noise': 0.0"))),
-        RUN(CHECK("a", "PASS", "'unjudged': true, " SPEED(10.0, "[9.0, 10.0, 15.0]", ""))),
-    });
+    Run run = folded(
+        3, (const char *const[]){
+               RUN(CHECK("a", "PASS", SPEED(30.0, "[30.0]", ", 'throttled': ['power_cap'], 'shared': true"))),
+               RUN(CHECK("a", "PASS", SPEED(20.0, "[20.0]", ", 'peak': 60.0, 'share': 0.3, 'noise': 0.0"))),
+               RUN(CHECK("a", "PASS", "'unjudged': true, " SPEED(10.0, "[9.0, 10.0, 15.0]", ""))),
+           });
     const json_t *metric = run_metric(&run, "a", "rate");
     assert_json(metric, "runs", "[30.0,20.0,10.0]");
     assert_json(metric, "samples", "[30.0,20.0,9.0,10.0,15.0]");
@@ -107,8 +113,10 @@ Test(fold, samples_and_conditions_are_pooled) {
 }
 
 Test(fold, one_failure_survives_and_has_no_figure) {
-    Run run = folded(3, (const char *const[]){
-        HEALTHY, RUN(CHECK("a", "FAIL", "'summary': 'wrong'") "," CHECK("b", "WARN", "'summary': 'odd'")), HEALTHY});
+    Run run = folded(3, (const char *const[]){HEALTHY,
+                                              RUN(CHECK("a", "FAIL", "'summary': 'wrong'") "," CHECK(
+                                                  "b", "WARN", "'summary': 'odd'")),
+                                              HEALTHY});
     cr_assert_eq(all[0].result.verdict, VERDICT_FAIL);
     cr_assert_str_eq(run_field(&run, "a", "summary"), "wrong\nThis is from 1 of the 3 runs.");
     cr_assert_str_eq(run_ids(&run, "WARN"), "b");
@@ -116,7 +124,8 @@ Test(fold, one_failure_survives_and_has_no_figure) {
 }
 
 Test(fold, a_finding_that_comes_twice_stays_two) {
-    const char *twice = RUN(CHECK("a", "WARN", "'summary': 'one'") "," CHECK("a", "WARN", "'summary': 'two'"));
+    const char *twice =
+        RUN(CHECK("a", "WARN", "'summary': 'one'") "," CHECK("a", "WARN", "'summary': 'two'"));
     Run run = folded(2, (const char *const[]){twice, twice});
     cr_assert_str_eq(run_ids(&run, "WARN"), "a a");
 }
@@ -129,9 +138,12 @@ Test(fold, a_required_check_that_one_run_skipped_is_incomplete) {
 }
 
 Test(fold, an_interrupt_keeps_what_finished) {
-    Run run = folded(5, (const char *const[]){
-        RUN(CHECK("a", "PASS", SPEED(10.0, "[10.0]", "")) "," CHECK("b", "PASS", SPEED(1.0, "[1.0]", ""))),
-        "'interrupted': true, " RUN(CHECK("a", "PASS", SPEED(12.0, "[12.0]", "")) "," CHECK("b", "SKIP", CUT_SHORT))});
+    Run run =
+        folded(5, (const char *const[]){
+                      RUN(CHECK("a", "PASS", SPEED(10.0, "[10.0]", "")) "," CHECK("b", "PASS",
+                                                                                  SPEED(1.0, "[1.0]", ""))),
+                      "'interrupted': true, " RUN(
+                          CHECK("a", "PASS", SPEED(12.0, "[12.0]", "")) "," CHECK("b", "SKIP", CUT_SHORT))});
     cr_assert_eq(all[0].result.verdict, VERDICT_INCOMPLETE);
     cr_assert_str_eq(run_ids(&run, "PASS"), "a b");
     assert_json(run.json, "repeats", "2");
@@ -140,9 +152,10 @@ Test(fold, an_interrupt_keeps_what_finished) {
 }
 
 Test(fold, figures_follow_the_card_when_another_drops_out) {
-    Run run = folded(2, (const char *const[]){
-        "'devices': [{'index': 0, 'uuid': 'GPU-b'}], 'checks': [" CHECK("a", "PASS", SPEED(20.0, "[20.0]", "")) "]",
-        GPUS ", 'checks': [" CHECK("a", "PASS", SPEED(10.0, "[10.0]", "")) "]"});
+    Run run = folded(
+        2, (const char *const[]){"'devices': [{'index': 0, 'uuid': 'GPU-b'}], 'checks': [" CHECK(
+                                     "a", "PASS", SPEED(20.0, "[20.0]", "")) "]",
+                                 GPUS ", 'checks': [" CHECK("a", "PASS", SPEED(10.0, "[10.0]", "")) "]"});
     for (int gpu = 0; gpu < 2; gpu++)
         assert_json(json_array_get(json_object_get(run_check(&run, "a", gpu), "metrics"), 0), "runs",
                     gpu ? "[20.0]" : "[10.0]");
@@ -158,7 +171,9 @@ Test(fold, a_run_that_cannot_start_loses_nothing) {
 }
 
 #define DIGESTS(first, error)                                                                                \
-    RUN(CHECK("a", "PASS", "'numerics': [{'name': 'x', 'digest': '" first "', 'error': " error "}, {'name': 'y', 'digest': '0'}]"))
+    RUN(CHECK("a", "PASS",                                                                                   \
+              "'numerics': [{'name': 'x', 'digest': '" first "', 'error': " error                            \
+              "}, {'name': 'y', 'digest': '0'}]"))
 
 Test(fold, digests_that_differ_between_runs_are_marked) {
     Run run = folded(2, (const char *const[]){DIGESTS("1", "0.25"), DIGESTS("2", "0.5")});

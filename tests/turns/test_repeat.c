@@ -24,7 +24,8 @@ Test(repeat, one_result_holds_every_run) {
 Test(repeat, each_run_has_its_own_workers_and_a_failure_does_not_end_them) {
     const char *strikes = sandbox_path("strikes");
     run_set("GPUVET_SIM_STRIKES", strikes);
-    assert_exit(run_gpuvet("bench", "--simulate", "--only=kernel.vector_add", "--inject=nan", "--repeat=3"), 1);
+    assert_exit(run_gpuvet("bench", "--simulate", "--only=kernel.vector_add", "--inject=nan", "--repeat=3"),
+                1);
     cr_assert_str_eq(run_program((const char *const[]){"cat", strikes, NULL}).out, "{}\n{}\n{}\n");
 }
 
