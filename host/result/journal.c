@@ -55,6 +55,15 @@ bool journal_is_one(const char *bytes, size_t size) {
     return text_starts_with(start, "{\"") && text_equal(start + 2, LINE_KEY);
 }
 
+// The keys that make a document a result come only from the start, or from events of their own.
+static bool would_spoil_the_result(Event event, const json_t *body) {
+    const json_t *simulated = json_object_get(body, "simulated");
+    return json_object_get(body, "checks") || json_object_get(body, "devices") ||
+           (json_object_get(body, "schema") &&
+            (event != EVENT_START || json_get_int(body, "schema", 0) < 1)) ||
+           ((simulated || event == EVENT_START) && !json_is_boolean(simulated));
+}
+
 static bool apply(JournalReader *reader, const json_t *line, Error *error) {
     json_t *body = json_object_get(line, "body");
     json_int_t number = json_get_int(line, LINE_KEY, 0);
@@ -68,8 +77,7 @@ static bool apply(JournalReader *reader, const json_t *line, Error *error) {
         return error_set(error, reader->lines ? "it holds more than one run" : "its first line is damaged");
     if (event == EVENT_START && !result_schema_is_known(body, error))
         return false;
-    if (json_object_get(body, "checks") || json_object_get(body, "devices") ||
-        (event == EVENT_START && !json_is_boolean(json_object_get(body, "simulated"))))
+    if (would_spoil_the_result(event, body))
         return error_set(error, "its line %lld is not one that gpuvet writes", (long long)number);
     reader->missing += (size_t)(number - reader->lines - 1);
     // An event that this version does not know is passed over, but not one that may have been a failure.

@@ -86,14 +86,15 @@ Test(root, what_a_library_needs_counts_too) {
 }
 
 Test(root, so_does_what_it_opens_only_to_compile) {
+    sandbox_library(TOOLKIT "/lib64/libcudart.so.12", "libcudart.so.12", "", NULL);
     sandbox_library(TOOLKIT "/lib64/libnvrtc.so.12", "libnvrtc.so.12",
                     "const char helper[] = \"\\0libnvrtc-builtins.so.12.8\";", NULL);
     sandbox_link(TOOLKIT "/lib64/libnvrtc-builtins.so.12.8",
                  plant_library("planted", "libnvrtc-builtins.so.12.8", NULL));
     run_set("LD_LIBRARY_PATH", sandbox_path(TOOLKIT "/lib64"));
-    assert_lacks(doctor("-v").out, "env.root");
+    assert_lacks(doctor("--only", "toolkit.nvrtc,env").out, "env.root");
     give_away("planted");
-    assert_withheld(doctor("-v"), "planted");
+    assert_withheld(doctor("--only", "toolkit.nvrtc,env"), "planted");
 }
 
 Test(root, no_command_loads_such_a_driver) {
