@@ -39,8 +39,9 @@ static Message for_this_platform(const Message *message) {
     return adapted;
 }
 
-json_t *entry_new(const char *id, Status status, int device, const Message *given) {
-    const Message adapted = for_this_platform(given), *message = &adapted;
+json_t *entry_new(const char *id, Status status, int device, const Message *message) {
+    const Message adapted = for_this_platform(message);
+    message = &adapted;
     json_t *entry = json_pack("{s:s, s:s, s:o}", "id", id, "status", status_name(status), "device",
                               device == NO_DEVICE ? json_null() : json_integer(device));
     Arena arena = {0};
