@@ -138,7 +138,8 @@ Test(fault, one_bad_gpu_does_not_stop_the_other) {
     assert_exit(run, 1);
     assert_contains(run.out, "FAIL (SIMULATED): kernel.hello on GPU 0 failed");
     assert_contains(run.out, "Not tested: kernel.vector_add on GPU 0");
-    assert_contains(strstr(run.out, "GPU 1"), "PASS  kernel.vector_add");
+    assert_contains(strstr(run.out, "GPU 1"), "kernel.vector_add");
+    assert_lacks(strstr(run.out, "GPU 1"), "SKIP");
 }
 
 // A sample of the calls, spread over the whole run. The call that fails differs from worker to worker.

@@ -19,7 +19,9 @@ static Run pass_on(const char *profile) {
     assert_exit(run, 0);
     cr_assert_str_eq(json_get_text(run.json, "verdict"), "PASS");
     cr_assert(json_get_flag(run.json, "simulated"));
-    assert_contains(run_ids(&run, "PASS"), GPU_CHECKS);
+    Strings ids = strings_split(test_arena(), GPU_CHECKS, ' ');
+    LIST_EACH (const char *, id, &ids)
+        cr_assert_str_eq(run_field(&run, *id, "status"), "PASS", "%s", *id);
     cr_assert_str_eq(run.err, "");
     return run;
 }

@@ -18,8 +18,11 @@ static void assert_line(Run run, int exit_code, const char *part) {
 Test(quick, verifies_every_layer_and_times_nothing) {
     run_set("GPUVET_HOST", "gpu07");
     const char *path = sandbox_path("quick.json");
-    assert_line(run_quick("--json", path), 0, "PASS (SIMULATED): gpu07: 24 checks passed");
-    Run saved = run_gpuvet("report", path, "--format", "json");
+    Run run = run_quick("--json", path), saved = run_gpuvet("report", path, "--format", "json");
+    assert_line(run, 0,
+                arena_format(test_arena(), "PASS (SIMULATED): gpu07: %zu checks passed",
+                             json_array_size(json_object_get(saved.json, "checks"))));
+    cr_assert_str_eq(run_field(&saved, "cudnn.conv", "status"), "PASS");
     cr_assert(json_get_flag(saved.json, "quick"));
     cr_assert_str_empty(run_ids(&saved, "SKIP"));
     assert_contains(run_ids(&saved, "PASS"), "cublas.gemm cudnn.conv");
