@@ -87,7 +87,7 @@ bool hostlist_expand(Arena *arena, const char *list, Strings *names, Error *erro
         size_t length = *list == '#' ? strcspn(list, "\n") : item_length(list);
         const char *item = arena_copy_n(arena, list, length);
         if (*list != '#' && !expand(&expansion, name, 0, item))
-            return error_set(error, "in '%.100s', %s", item, error->text);
+            return error_set(error, "in '%.100s', %s", item, error_cause(error));
         list += length;
     }
     return true;

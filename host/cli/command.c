@@ -105,7 +105,7 @@ int command_dispatch(Arena *arena, const Strings *line, Error *error) {
     if (dropin)
         return dropin->run(&arguments, &arguments.words, error);
     if (!arguments_parse(arena, line, &arguments, error)) {
-        error_set(error, "%s; see gpuvet --help", error->text);
+        error_set(error, "%s; see gpuvet --help", error_cause(error));
         return EXIT_USAGE;
     }
     if (!command_choose_language(&arguments, error))

@@ -25,7 +25,8 @@ static bool take_inventory(const Arguments *arguments, const char *toolkit, Inve
         inventory_take(arguments->arena, &machine, inventory, error))
         return true;
     // Here the toolkit is an operand.
-    return text_starts_with(error->text, OPTION) && error_set(error, "env %s", error->text + strlen(OPTION));
+    return text_starts_with(error_cause(error), OPTION) &&
+           error_set(error, "env %s", error_cause(error) + strlen(OPTION));
 }
 
 static bool list_installs(const Arguments *arguments, Error *error) {

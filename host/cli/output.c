@@ -86,7 +86,7 @@ static bool check_file(const Arguments *arguments, const Output *output, Error *
             is_result_in(arguments, arguments->words.items[i], output->path))
             return error_set(error, "%s: %s is an input, and would be overwritten", option, output->path);
     return os_file_can_replace(output->path, error) ||
-           error_set(error, "%s: cannot write %s: %s", option, output->path, error->text);
+           error_set(error, "%s: cannot write %s: %s", option, output->path, error_cause(error));
 }
 
 static bool check_pair(Arena *arena, const Output *first, const Output *second, Error *error) {

@@ -84,13 +84,13 @@ static bool can_save(const Arguments *arguments, const Contenders *contenders, E
     if (!folder)
         return true;
     if (!os_folder_make(folder, error))
-        return error_set(error, "--save: cannot make the folder %s: %s", folder, error->text);
+        return error_set(error, "--save: cannot make the folder %s: %s", folder, error_cause(error));
     LIST_EACH (const Contender, contender, contenders) {
         const char *path = saved_path(arguments, contender);
         if (!output_spares(arguments, path, "where --save keeps an install's result", error))
             return false;
         if (!os_file_can_replace(path, error))
-            return error_set(error, "--save: cannot write %s: %s", path, error->text);
+            return error_set(error, "--save: cannot write %s: %s", path, error_cause(error));
     }
     return true;
 }

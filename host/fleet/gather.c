@@ -13,7 +13,7 @@ static const size_t LARGEST_LIST = 16 * MIB;
 static bool expect(Fleet *fleet, const char *list, const char *source, Error *error) {
     size_t before = fleet->expected.count;
     if (!hostlist_expand(&fleet->arena, list, &fleet->expected, error))
-        return error_set(error, "%s: %s", source, error->text);
+        return error_set(error, "%s: %s", source, error_cause(error));
     return fleet->expected.count > before || error_set(error, "%s names no node", source);
 }
 
@@ -26,7 +26,7 @@ static bool expect_from_folder(Fleet *fleet, const char *operand, Error *error) 
     const char *bytes = os_file_read(&fleet->arena, path, LARGEST_LIST, &size, error);
     bool read = bytes && encoding_to_utf8(bytes, size, &list, error)
                     ? expect(fleet, text_string(&list), path, error)
-                    : error_set(error, "cannot read %s: %s", path, error->text);
+                    : error_set(error, "cannot read %s: %s", path, error_cause(error));
     text_free(&list);
     return read;
 }
@@ -34,8 +34,8 @@ static bool expect_from_folder(Fleet *fleet, const char *operand, Error *error) 
 static void refuse(Fleet *fleet, const char *path, const Error *error) {
     if (fleet->reader.private_names)
         private_names_note_file(fleet->reader.private_names, path);
-    json_array_append_new(fleet->refused,
-                          json_pack("{s:o, s:o}", "path", json_text(path), "error", json_text(error->text)));
+    json_array_append_new(fleet->refused, json_pack("{s:o, s:o}", "path", json_text(path), "error",
+                                                    json_text(error_cause(error))));
 }
 
 static bool is_of_a_node(const Report *report) {

@@ -22,7 +22,8 @@ static const char *simulator_folder(Arena *arena, Error *error) {
 static bool read_lines(Arena *arena, const char *path, Strings *lines, Error *error) {
     const char *content = os_file_read(arena, path, MIB, NULL, error);
     *lines = strings_split(arena, content, '\n');
-    return content || error_set(error, "the simulator is damaged: cannot read %s: %s", path, error->text);
+    return content ||
+           error_set(error, "the simulator is damaged: cannot read %s: %s", path, error_cause(error));
 }
 
 bool simulator_offers(Arena *arena, const char *kind, Offers *offers, Error *error) {

@@ -27,7 +27,7 @@ static bool take_turn(Arena *arena, const Turns *turns, const Contender *contend
     else
         result_free(&run);
     if (!accepted)
-        record->refusal = message_with("repeats.refused", "error=%s", error->text);
+        record->refusal = message_with("repeats.refused", "error=%s", error_cause(error));
     return accepted;
 }
 

@@ -11,7 +11,7 @@ static bool is_named_as_result(Arena *arena, const char *name) {
 static bool add_folder(Arena *arena, const char *folder, Strings *paths, Error *error) {
     Strings names = {0};
     if (!os_folder_list(arena, folder, &names, error))
-        return error_set(error, "cannot list %s: %s", folder, error->text);
+        return error_set(error, "cannot list %s: %s", folder, error_cause(error));
     LIST_EACH (const char *, name, &names) {
         const char *path = path_join(arena, folder, *name);
         if (!is_named_as_result(arena, *name))

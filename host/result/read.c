@@ -112,5 +112,5 @@ static bool read_any(Result *result, const char *path, Error *error) {
 bool result_read(Result *result, const char *path, Error *error) {
     return read_any(result, path, error) ||
            error_set(error, "cannot read %s: %s", text_equal(path, "-") ? "standard input" : path,
-                     error->text);
+                     error_cause(error));
 }
