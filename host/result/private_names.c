@@ -178,14 +178,17 @@ static void gather_own(Gathering *gathering) {
 }
 
 static void add_words(json_t *vocabulary, const char *text) {
+    const char *line = text;
     for (const char *at = text; *at; at++) {
+        line = *at == '\n' ? at + 1 : line;
         size_t length = 0;
         while (is_word_byte(at[length]))
             length++;
         if (length == 0)
             continue;
         json_object_setn_new_nocheck(vocabulary, at, length, json_true());
-        if (at > text && at[-1] == '/')
+        // Nobody is shown a key such as [windows/burn.slept], or a comment, so those name no folder of ours.
+        if (at > text && at[-1] == '/' && *line != '[' && *line != '#')
             json_object_setn_new_nocheck(vocabulary, at - 1, length + 1, json_true());
         at += length - 1;
     }
