@@ -87,6 +87,7 @@ Test(choice, an_old_release_left_on_the_path_is_not_the_one_under_test) {
 }
 
 Test(choice, real_prefixes_are_healthy_activated_or_merely_on_the_path) {
+    real_need_full_names();
     add_cuda_13();
     sandbox_loader_cache(LIB_13);
     for (RealInstall install = REAL_CUDA_11; install <= REAL_CUDA_13; install++)
@@ -101,6 +102,7 @@ Test(choice, real_prefixes_are_healthy_activated_or_merely_on_the_path) {
 }
 
 Test(choice, an_environment_without_cudnn_does_not_borrow_another_cudas) {
+    real_need_full_names();
     add_cuda_13();
     sandbox_loader_cache(LIB_13);
     farm_link(REAL_CUDA_12, "libcudart libcublas", "env/lib");
@@ -184,8 +186,7 @@ Test(choice, the_cudnn_option_brings_the_cuda_that_it_was_built_for) {
     farm_healthy();
     farm_toolkit(REAL_CUDA_11, "usr/local/cuda-11.8", 11);
     farm_link(REAL_CUDA_11, "libcudnn", "opt/cudnn-8.9/lib");
-    const char *spellings[] = {"8", "8.9.7", sandbox_path("opt/cudnn-8.9"),
-                               sandbox_path("opt/cudnn-8.9/lib")};
+    const char *spellings[] = {"8", "8.9", sandbox_path("opt/cudnn-8.9"), sandbox_path("opt/cudnn-8.9/lib")};
     for (size_t i = 0; i < COUNT_OF(spellings); i++) {
         farm.request.cudnn = spellings[i];
         assert_healthy();
@@ -234,6 +235,7 @@ Test(choice, links_and_wrappers_in_usr_local_are_the_toolkit_that_they_lead_to) 
 }
 
 Test(choice, a_version_means_the_install_that_has_the_libraries) {
+    real_need_full_names();
     farm_link(REAL_CUDA_12, "libcudart", "opt/cuda-compiler/lib64");
     farm_compiler("opt/cuda-compiler", 12090, 14);
     farm_link(REAL_CUDA_12, "libcudart libcublas", "opt/cuda-libraries/lib64");

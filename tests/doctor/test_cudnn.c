@@ -54,6 +54,7 @@ Test(cudnn, a_stray_copy_of_the_same_front_is_only_untidy) {
 }
 
 Test(cudnn, any_part_of_another_build_is_caught_from_the_files) {
+    real_need_full_names();
     const char *parts[] = {
         "graph", "ops", "cnn", "adv", "heuristic", "engines_precompiled", "engines_runtime_compiled"};
     for (size_t i = 0; i < COUNT_OF(parts); i++) {
@@ -82,6 +83,7 @@ Test(cudnn, its_own_answers_show_a_mix_that_the_files_do_not) {
 }
 
 Test(cudnn, a_full_name_elsewhere_beats_the_part_beside_the_front) {
+    real_need_full_names();
     farm_remove(LIB_12 "/libcudnn_ops.so.9.10.2");
     sandbox_library("stray/libcudnn_ops.so.9.10.2", "libcudnn_ops.so.9", "", NULL);
     sandbox_loader_cache("stray");

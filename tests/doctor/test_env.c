@@ -108,6 +108,7 @@ Test(env, cudnn_copied_in_after_the_last_ldconfig) {
 }
 
 Test(env, a_library_without_its_soname_link) {
+    real_need_full_names();
     cr_assert_eq(unlink(sandbox_path(LIB_12 "/libcudnn.so.9")), 0);
     assert_contains(farm_only(STATUS_WARN, "env.library_path").fix, "$ sudo ldconfig -n ");
 }

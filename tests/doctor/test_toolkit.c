@@ -106,9 +106,11 @@ Test(toolkit, the_real_header_gives_the_limits) {
     farm_set_text("PATH", arena_copy_n(test_arena(), real_nvcc(), strlen(real_nvcc()) - strlen("/nvcc")));
     const Toolkit *toolkit = farm_inventory()->chosen[COMPONENT_NVCC].toolkit;
     cr_assert_not_null(toolkit);
-    cr_assert_str_eq(toolkit->version.text, "12.9");
-    cr_assert_eq(toolkit->newest_gcc, 14);
-    cr_assert_eq(toolkit->newest_clang, 19);
+    // Without conda, the build's nvcc is 13.0.
+    bool is_13 = toolkit->version.part[0] == 13;
+    cr_assert_str_eq(toolkit->version.text, is_13 ? "13.0" : "12.9");
+    cr_assert_eq(toolkit->newest_gcc, is_13 ? 15 : 14);
+    cr_assert_eq(toolkit->newest_clang, is_13 ? 20 : 19);
 }
 
 Test(toolkit, a_header_with_windows_line_ends_gives_its_limit) {

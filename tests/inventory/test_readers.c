@@ -34,7 +34,7 @@ Test(elf, a_real_part_of_cudnn_tells_its_name_needs_and_version) {
     open_elf(test_arena(), real_file("libcudnn_graph.so.9"), &graph);
     cr_assert_eq(ops.health, FILE_SOUND);
     cr_assert_str_eq(ops.soname, "libcudnn_ops.so.9");
-    cr_assert_str_eq(ops.runpath, "$ORIGIN");
+    cr_assert_str_eq(strings_split(test_arena(), ops.runpath, ':').items[0], "$ORIGIN");
     cr_assert(strings_contain(&ops.needed, "libz.so.1"));
     cr_assert(elf_exported_number(&graph, "cudnn_graph_version", &number));
     cr_assert_eq(number, 0x090a02);

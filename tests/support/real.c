@@ -28,6 +28,10 @@ const char *real_install(RealInstall install) {
     return require(GPUVET_REAL_CUDA_13, "lib/libcudart.so.13", "GPUVET_REAL_CUDA_13");
 }
 
+void real_need_full_names(void) {
+    require(GPUVET_REAL_CUDA_12, "lib/libcudnn.so.9.10.2", "GPUVET_REAL_CUDA_12");
+}
+
 const char *real_windows_wheels(void) {
     return require(GPUVET_REAL_WINDOWS, "nvidia/cudnn/bin/cudnn64_9.dll", "GPUVET_REAL_WINDOWS");
 }

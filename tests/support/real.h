@@ -12,6 +12,8 @@ typedef enum {
 const char *real_install(RealInstall install);
 // A site-packages with NVIDIA's wheels for Windows: CUDA 12.9 and cuDNN 9.10.
 const char *real_windows_wheels(void);
+// For a test that needs files named by their full versions, which an install made from wheels lacks.
+void real_need_full_names(void);
 // NVIDIA's stub libcuda.so. An install made from wheels has none.
 const char *real_stub_driver(void);
 
