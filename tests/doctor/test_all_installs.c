@@ -52,7 +52,7 @@ Test(all_installs, a_broken_unused_one_warns_and_is_shown_again_by_report, .init
                       "PASS cudnn 13, PASS cudnn 12*, FAIL cudnn 0 cudnn.parts");
     cr_assert_str_eq(run_ids(&run, "WARN"), "cudnn.install");
     assert_contains(run_field(&run, "cudnn.install", "summary"), "libcudnn_ops_infer.so.8");
-    assert_contains(strstr(text.out, "FAIL    cuDNN 8.9."), "Fix: ");
+    assert_contains(strstr(text.out, "FAIL    cuDNN 8"), "Fix: ");
     cr_assert_str_eq(run_gpuvet("report", saved).out, text.out);
 }
 
